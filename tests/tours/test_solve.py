@@ -1,0 +1,172 @@
+import random
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+from tests.oracle import all_tours, assert_is_tour, reference, size, squares_of
+from xl_knight import Board, GaveUpError, NoTourError, Square, find_tour
+
+
+def has_tour(board, start=None, end=None, closed=False, clues=None, **options):
+    try:
+        path = list(find_tour(board, start, end, closed, clues, **{"seed": 1, **options}))
+    except NoTourError:
+        return False
+    assert_is_tour(path, board.rows, board.cols, board.without, closed)
+    assert start in (None, path[0])
+    assert end in (None, path[-1])
+    assert all(path[step - 1] == square for step, square in (clues or {}).items())
+    return True
+
+
+@pytest.mark.parametrize(("name", "facts"), reference("starts").items(), ids=list(reference("starts")))
+def test_tours_start_exactly_where_the_reference_says_either_way_up(name, facts):
+    rows, cols = size(name)
+    starts = set(map(tuple, facts["open_starts"]))
+    for board, expected in ((Board(rows, cols), starts), (Board(cols, rows), {start[::-1] for start in starts})):
+        assert {start for start in board if has_tour(board, start)} == expected
+        assert has_tour(board) == bool(expected)
+        assert has_tour(board, closed=True) == facts["closed"]
+
+
+@pytest.mark.parametrize(("name", "starts"), reference("ends").items(), ids=list(reference("ends")))
+def test_tours_end_exactly_where_the_reference_says(name, starts):
+    board = Board(*size(name))
+    for text, ends in starts.items():
+        start = Square(*map(int, text.split(",")))
+        assert {end for end in board if end != start and has_tour(board, start, end)} == set(map(tuple, ends))
+
+
+@pytest.mark.parametrize("case", reference("holes"))
+def test_boards_with_holes_match_the_reference(case):
+    lines = case["board"]
+    holes = [(row, col) for row, line in enumerate(lines) for col, mark in enumerate(line) if mark == "#"]
+    assert has_tour(Board(len(lines), len(lines[0]), holes), Square(0, 0)) == case["tour"]
+
+
+def test_the_cases_that_other_programs_get_wrong():
+    assert all(has_tour(board, start) for board in (Board(6, 6), Board(8, 6)) for start in board)
+    assert not has_tour(Board(3, 7), Square(1, 3))
+    assert not has_tour(Board(8, 8), Square(7, 0), Square(0, 7))
+    assert has_tour(Board(8, 8), Square(7, 0), Square(7, 7))
+    assert has_tour(Board(200, 200), Square(0, 0))
+
+
+@pytest.mark.parametrize(("rows", "cols"), [(6, 7), (7, 7), (6, 1500), (61, 61), (120, 75)])
+def test_any_end_of_the_right_colour_is_reached_when_both_sides_are_six_or_more(rows, cols):
+    dice, squares = random.Random(rows), sorted(squares_of(rows, cols))
+    for _ in range(8):
+        start = dice.choice([square for square in squares if sum(square) % 2 == 0])
+        end = dice.choice([square for square in squares if sum(square) % 2 != rows * cols % 2 and square != start])
+        assert has_tour(Board(rows, cols), start, end, time_limit=1e-9)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_any_request_agrees_with_brute_force_however_it_is_turned(seed):
+    dice = random.Random(seed)
+    rows, cols = dice.choice([(3, 4), (3, 7), (4, 5), (4, 4), (5, 4), (3, 6)])
+    holes = dice.sample(sorted(squares_of(rows, cols)), dice.choice([0, 0, 1, 2]))
+    squares = sorted(squares_of(rows, cols, holes))
+    tours = [tour for start in squares for tour in all_tours(squares, start)]
+    for _ in range(10):
+        closed = dice.random() < 0.2
+        source = dice.choice(tours) if tours and dice.random() < 0.6 else dice.sample(squares, len(squares))
+        clues = {step + 1: source[step] for step in dice.sample(range(len(squares)), dice.randrange(4))}
+        expected = any(
+            all(tour[step - 1] == square for step, square in clues.items())
+            and (not closed or abs((tour[0][0] - tour[-1][0]) * (tour[0][1] - tour[-1][1])) == 2)
+            for tour in tours
+        )
+        assert has_tour(Board(rows, cols, holes), closed=closed, clues=clues) == expected
+        assert has_tour(Board(rows, cols, holes), closed=closed, clues=clues, rule="farthest") == expected
+        turned = Board(cols, rows, [(col, rows - 1 - row) for row, col in holes])
+        turned_clues = {step: (col, rows - 1 - row) for step, (row, col) in clues.items()}
+        assert has_tour(turned, closed=closed, clues=turned_clues) == expected
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_mirroring_a_board_with_holes_never_changes_the_answer(seed):
+    dice = random.Random(seed)
+    *holes, start, end = dice.sample(sorted(squares_of(6, 7)), dice.randint(3, 6))
+    *mirrored_holes, mirrored_start, mirrored_end = [(row, 6 - col) for row, col in (*holes, start, end)]
+    assert has_tour(Board(6, 7, holes), start, end) == has_tour(
+        Board(6, 7, mirrored_holes), mirrored_start, mirrored_end
+    )
+
+
+@pytest.mark.parametrize("kept", [1, 3, 8, 20, 64])
+@pytest.mark.parametrize("closed", [False, True])
+def test_steps_taken_from_a_tour_are_completed(kept, closed):
+    path = list(find_tour(Board(8, 8), closed=closed, seed=kept))
+    scattered = {step + 1: path[step] for step in random.Random(kept).sample(range(64), kept)}
+    assert has_tour(Board(8, 8), closed=closed, clues=scattered)
+    assert has_tour(Board(8, 8), closed=closed, clues=dict(enumerate(path[:kept], 1)))
+
+
+def test_a_large_board_with_a_hundred_holes_is_solved():
+    holes = [(row, col + row // 4 % 2) for row in range(4, 44, 4) for col in range(4, 44, 4)]
+    assert has_tour(Board(50, 50, holes), Square(0, 0), closed=True)
+
+
+def test_a_seed_repeats_its_tour_and_other_seeds_vary():
+    for board in (Board(8, 8), Board(8, 8, ["d4", "d5"]), Board(60, 60)):
+        assert list(find_tour(board, seed=5)) == list(find_tour(board, seed=5))
+    assert len({tuple(find_tour(Board(8, 8), "a1", closed=True, seed=seed)) for seed in range(10)}) == 10
+
+
+@pytest.mark.parametrize(
+    ("board", "options", "words"),
+    [
+        (Board(5, 5), {"start": "b1"}, "only 12 of the 25 squares have that colour. Start on a dark square"),
+        (Board(5, 5), {"closed": True}, "25 is an odd number of squares"),
+        (Board(4, 9), {"start": "a2"}, "inner line.*Start on an outer line, such as a4"),
+        (Board(9, 4), {"closed": True}, "four wide"),
+        (Board(3, 3), {}, "b2, cannot be reached"),
+        (Board(3, 7), {"start": "d2"}, "exhaustive search.*such as a1"),
+        (Board(8, 8), {"start": "a1", "end": "h8"}, "Choose a light square"),
+        (Board(8, 8, ["a1", "h8"]), {}, "30 dark and 32 light"),
+        (Board(8, 8, ["b3", "c2"]), {}, "a1 cannot be reached"),
+        (Board(8, 8, ["b3", "b6"]), {"closed": True}, r"only one jump must be an end of the tour \(a8, a1\)"),
+        (Board(8, 8), {"clues": {5: "a1", 7: "h8"}}, "not within 2 jumps of step 5"),
+        (
+            Board(5, 5),
+            {"start": "c3", "end": "b2"},
+            "exhaustive search.*With another end, there is one from c3 to [ae][15]",
+        ),
+    ],
+)
+def test_a_refusal_names_its_cause(board, options, words):
+    with pytest.raises(NoTourError, match=words):
+        find_tour(board, **options)
+
+
+def test_running_out_of_time_is_giving_up_and_not_a_no():
+    with pytest.raises(GaveUpError, match=r"time limit of 0\.2 s"):
+        find_tour(Board(22, 22), clues={100: "c3", 201: "k12", 400: "t4"}, time_limit=0.2)
+    with pytest.raises(GaveUpError, match="time limit"):
+        find_tour(Board(60, 60), "a1", rule="accessibility", time_limit=0.2)
+
+
+HARD = """
+from xl_knight import Board, find_tour
+from xl_knight.tours import sat
+solve = sat.Formula.solve
+sat.Formula.solve = lambda formula: print("solving", flush=True) or solve(formula)
+try:
+    find_tour(Board(22, 22), clues={100: "c3", 201: "k12", 400: "t4"}, time_limit=600)
+except KeyboardInterrupt:
+    print("interrupted")
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_ctrl_c_stops_the_sat_solver():
+    with subprocess.Popen([sys.executable, "-c", HARD], stdout=subprocess.PIPE, text=True) as process:
+        assert process.stdout.readline() == "solving\n"
+        time.sleep(0.1)
+        process.send_signal(signal.SIGINT)
+        assert process.communicate(timeout=60)[0] == "interrupted\n"
+        assert process.returncode == 0

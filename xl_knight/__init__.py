@@ -1,0 +1,50 @@
+"""Knight's tours for Excel. The names here are the whole public interface; each loads when first used."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from xl_knight.errors import GaveUpError, InvalidTourError, NoTourError
+
+if TYPE_CHECKING:
+    from xl_knight.files.export import export_tour
+    from xl_knight.live.hosts import open_book
+    from xl_knight.live.knight_tour import KnightTour
+    from xl_knight.live.macros import start_knights_tour
+    from xl_knight.tours.board import Board, Square
+    from xl_knight.tours.solve import find_tour
+    from xl_knight.tours.tour import Tour
+
+__all__ = [
+    "Board",
+    "GaveUpError",
+    "InvalidTourError",
+    "KnightTour",
+    "NoTourError",
+    "Square",
+    "Tour",
+    "export_tour",
+    "find_tour",
+    "open_book",
+    "start_knights_tour",
+]
+
+_MODULE_OF = {
+    "Board": "tours.board",
+    "KnightTour": "live.knight_tour",
+    "Square": "tours.board",
+    "Tour": "tours.tour",
+    "export_tour": "files.export",
+    "find_tour": "tours.solve",
+    "open_book": "live.hosts",
+    "start_knights_tour": "live.macros",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module 'xl_knight' has no attribute {name!r}")
+    return getattr(import_module(f"xl_knight.{_MODULE_OF[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""The mathematics of knight's tours: no files, no spreadsheet."""

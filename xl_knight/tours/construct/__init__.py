@@ -1,0 +1,149 @@
+"""A tour of any rectangle that has one, in linear time: a stored core, grown by ears.
+
+docs/method.md explains why this covers every case. scripts/make_pieces.py makes the stored pieces.
+"""
+
+import json
+import random
+from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+from itertools import product
+
+import numpy as np
+
+from xl_knight.tours.board import JUMPS, Board, Route, Square
+from xl_knight.tours.construct.piece import Piece, Place
+from xl_knight.tours.existence import why_not
+from xl_knight.tours.request import Request
+
+# Where an ear begins and ends, by the board's height. On four rows it covers half of the squares.
+EAR_ENDS, HALF_EAR_ENDS = ((2, 0), (1, 0)), ((1, 1), (3, 0))
+LOOP_START = (1, 1)  # not a corner, so that no corner is both the first and the last square
+
+_CHUNK = 1 << 15
+
+Ears = dict[tuple[int, int], Piece]
+
+
+def construct(board: Board, start: Square, dice: random.Random) -> Route:
+    """Return a tour from `start`, closed if the board has a closed one. `why_not` must have passed it."""
+    if len(board) == 1:
+        return np.zeros(1, np.int32)
+    rows, cols = sorted((board.rows, board.cols))
+    is_tall = board.rows > board.cols
+    is_loop = why_not(Request(board, closed=True)) is None
+    piece = _loop(rows, cols, dice) if is_loop else _path(rows, cols, (start.col, start.row) if is_tall else start)
+    route = _trace(piece.transposed() if is_tall else piece)
+    return np.roll(route, -int((route == start.row * board.cols + start.col).argmax())) if is_loop else route
+
+
+def piece_key(kind: str, rows: int, cols: int, start: Place) -> str:
+    return f"{kind} {rows}x{cols} from {start[0]},{start[1]}"
+
+
+@cache
+def _table() -> dict[str, str]:
+    return dict(json.loads(files(__name__).joinpath("pieces.json").read_bytes()))
+
+
+def _stored(kind: str, rows: int, cols: int, start: Place) -> Piece | None:
+    digits = _table().get(piece_key(kind, rows, cols, start))
+    return Piece.traced(rows, cols, start, bytes(int(digit) - 1 for digit in digits)) if digits else None
+
+
+def _loop(rows: int, cols: int, dice: random.Random) -> Piece:
+    height, width = (side if side < 12 else 6 + side % 2 for side in (rows, cols))
+    if rows == 3:
+        width = 10 + (cols - 10) % 4
+    core = _stored("loop", min(height, width), max(height, width), LOOP_START)
+    assert core is not None
+    core = core.transposed() if height > width else core
+    # Any mirror image of a loop will do, so the seed picks one.
+    core = core.mirrored() if dice.random() < 0.5 else core
+    return _grown(core.upturned() if dice.random() < 0.5 else core, 0, 0, rows, cols)
+
+
+def _path(rows: int, cols: int, start: Place) -> Piece:
+    across = [(0, rows)] if rows < 5 else _windows(rows, start[0], 5)
+    for (top, height), (left, width) in product(across, _windows(cols, start[1], rows)):
+        core = _core(height, width, (start[0] - top, start[1] - left))
+        if core is None:
+            continue
+        margins = (cols - left - width, left, rows - top - height, top)
+        if all(can_grow or not margin for can_grow, margin in zip(growing_sides(core), margins, strict=True)):
+            return _grown(core, top, left, rows, cols)
+    raise AssertionError(f"no stored core fits {rows}x{cols} from {start}")
+
+
+def growing_sides(core: Piece) -> list[bool]:
+    """Return whether an ear fits on the right, the left, the bottom and the top."""
+    sides = (core, core.mirrored(), core.transposed(), core.transposed().mirrored())
+    return [len(side.ports()) >= (2 if side.rows == 4 else 1) for side in sides]
+
+
+def _windows(length: int, at: int, breadth: int) -> Iterator[tuple[int, int]]:
+    """Yield each (offset, size) of a core that holds `at` and leaves margins that ears can fill."""
+    unit, least = {3: (4, 4), 4: (3, 3)}.get(breadth, (2, 6))
+    for size in range(4, 14):
+        for offset in range(max(0, at - size + 1), min(at, length - size) + 1):
+            if all(not gap or (gap >= least and gap % unit == 0) for gap in (offset, length - size - offset)):
+                yield offset, size
+
+
+def _core(rows: int, cols: int, start: Place) -> Piece | None:
+    """Only wide cores that start in the top left quarter are stored; the rest are their mirror images."""
+    row, col = start
+    if rows > cols:
+        return (core := _core(cols, rows, (col, row))) and core.transposed()
+    if 2 * row > rows - 1:
+        return (core := _core(rows, cols, (rows - 1 - row, col))) and core.upturned()
+    if 2 * col > cols - 1:
+        return (core := _core(rows, cols, (row, cols - 1 - col))) and core.mirrored()
+    return _stored("core", rows, cols, start)
+
+
+def _grown(core: Piece, top: int, left: int, rows: int, cols: int) -> Piece:
+    ears: Ears = {}
+    piece = core
+    for before, length in ((left, cols), (top, rows)):
+        piece = _widened(piece.mirrored(), before, ears).mirrored()
+        piece = _widened(piece, length - piece.cols, ears).transposed()
+    return piece
+
+
+def _widened(piece: Piece, extra: int, ears: Ears) -> Piece:
+    if not extra:
+        return piece
+    ear = _ear(piece.rows, extra, ears)
+    if piece.rows == 4:
+        return piece.with_ears(ear, HALF_EAR_ENDS[1], piece.ports())
+    return piece.with_ears(ear, EAR_ENDS[1], piece.ports()[:1])
+
+
+def _ear(rows: int, cols: int, ears: Ears) -> Piece:
+    """A big ear is half an ear, grown by another. Halves repeat, so few are ever built."""
+    if (rows, cols) not in ears:
+        unit = {3: 4, 4: 3}.get(rows, 2)
+        if stored := _stored("ear", rows, cols, HALF_EAR_ENDS[0] if rows == 4 else EAR_ENDS[0]):
+            ear = stored
+        elif rows < 12 or cols >= rows:
+            half = cols // (2 * unit) * unit
+            ear = _widened(_ear(rows, cols - half, ears), half, ears)
+        else:
+            half = rows // 4 * 2
+            ear = _widened(_ear(rows - half, cols, ears).transposed(), half, ears).transposed()
+        ears[rows, cols] = ear
+    return ears[rows, cols]
+
+
+def _trace(piece: Piece) -> Route:
+    offsets = np.array([down * piece.cols + right for down, right in JUMPS], np.int32)
+    route = np.empty(piece.rows * piece.cols, np.int32)
+    route[0] = piece.start[0] * piece.cols + piece.start[1]
+    codes = np.frombuffer(piece.jumps, np.uint8)[: len(route) - 1]
+    for first in range(0, len(codes), _CHUNK):
+        part = route[first : first + _CHUNK + 1]
+        offsets.take(codes[first : first + _CHUNK], out=part[1:], mode="wrap")
+        part.cumsum(out=part)
+    return route

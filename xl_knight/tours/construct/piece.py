@@ -1,0 +1,100 @@
+"""A path over a rectangle, kept as a string of jumps so that mirroring and splicing are byte operations."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from itertools import accumulate
+
+from xl_knight.tours.board import JUMPS
+
+Place = tuple[int, int]
+
+
+def jump_code(one: Place, other: Place) -> bytes:
+    return bytes([JUMPS.index((other[0] - one[0], other[1] - one[1]))])
+
+
+def _recoding(change: Callable[[int, int], Place]) -> bytes:
+    return bytes(JUMPS.index(change(*jump)) for jump in JUMPS).ljust(256, b"\0")
+
+
+_BACKWARDS = _recoding(lambda down, right: (-down, -right))
+
+
+@dataclass(frozen=True)
+class Piece:
+    """`jumps` holds indices into JUMPS. A loop includes the jump home. `corners` says when each is visited."""
+
+    rows: int
+    cols: int
+    start: Place
+    jumps: bytes
+    corners: dict[Place, int]
+
+    @classmethod
+    def traced(cls, rows: int, cols: int, start: Place, jumps: bytes) -> "Piece":
+        places = accumulate((JUMPS[code] for code in jumps), lambda a, b: (a[0] + b[0], a[1] + b[1]), initial=start)
+        return cls(rows, cols, start, jumps, _corners_only(rows, cols, {at: i for i, at in enumerate(places)}))
+
+    def mirrored(self) -> "Piece":
+        return self._moved(self.rows, self.cols, lambda row, col: (row, self.cols - 1 - col))
+
+    def upturned(self) -> "Piece":
+        return self._moved(self.rows, self.cols, lambda row, col: (self.rows - 1 - row, col))
+
+    def transposed(self) -> "Piece":
+        return self._moved(self.cols, self.rows, lambda row, col: (col, row))
+
+    def _moved(self, rows: int, cols: int, move: Callable[[int, int], Place]) -> "Piece":
+        top, left = move(0, 0)
+        table = _recoding(lambda down, right: (move(down, right)[0] - top, move(down, right)[1] - left))
+        corners = {move(*corner): index for corner, index in self.corners.items()}
+        return Piece(rows, cols, move(*self.start), self.jumps.translate(table), corners)
+
+    def ports(self) -> list[int]:
+        """Return the rows of the right-hand corners whose jump two rows inwards is on the path."""
+        return [row for row in (0, self.rows - 1) if self._port(row)]
+
+    def _port(self, row: int) -> tuple[int, bool] | None:
+        """Return the index of that jump, and whether it leaves the corner."""
+        corner, inner = self._port_places(row)
+        index = self.corners.get(corner)
+        if index is not None and self.jumps[index : index + 1] == jump_code(corner, inner):
+            return index, True
+        if index and self.jumps[index - 1 : index] == jump_code(inner, corner):
+            return index - 1, False
+        return None
+
+    def _port_places(self, row: int) -> tuple[Place, Place]:
+        return (row, self.cols - 1), (row - 2 if row else 2, self.cols - 2)
+
+    def with_ears(self, ear: "Piece", ear_end: Place, rows: list[int]) -> "Piece":
+        """Replace the jump at each of these ports by a detour through `ear`, which lies to the right.
+
+        `ear` is drawn for the top port and ends at `ear_end`; for the bottom port it is turned over.
+        """
+        piece = self
+        for row in rows:
+            turned = (ear.upturned(), (self.rows - 1 - ear_end[0], ear_end[1])) if row else (ear, ear_end)
+            piece = piece._detour(row, *turned)
+        cols = self.cols + ear.cols
+        return replace(piece, cols=cols, corners=_corners_only(self.rows, cols, piece.corners))
+
+    def _detour(self, row: int, ear: "Piece", ear_end: Place) -> "Piece":
+        def shifted(place: Place) -> Place:
+            return place[0], place[1] + self.cols
+
+        port = self._port(row)
+        assert port is not None
+        cut, leaves_corner = port
+        corner, inner = self._port_places(row)
+        detour = jump_code(corner, shifted(ear.start)) + ear.jumps + jump_code(shifted(ear_end), inner)
+        if not leaves_corner:
+            detour = detour[::-1].translate(_BACKWARDS)
+        corners = {place: index + (len(detour) - 1) * (index > cut) for place, index in self.corners.items()}
+        for place, index in ear.corners.items():
+            corners[shifted(place)] = cut + (1 + index if leaves_corner else len(detour) - 1 - index)
+        return replace(self, jumps=b"".join((self.jumps[:cut], detour, self.jumps[cut + 1 :])), corners=corners)
+
+
+def _corners_only(rows: int, cols: int, places: dict[Place, int]) -> dict[Place, int]:
+    return {(row, col): i for (row, col), i in places.items() if row in (0, rows - 1) and col in (0, cols - 1)}

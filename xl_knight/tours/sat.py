@@ -1,0 +1,84 @@
+"""A SAT solver that keeps to a deadline and lets Ctrl-C through."""
+
+import threading
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+
+from pysat.solvers import Glucose4
+
+from xl_knight.tours.request import Deadline
+
+
+class Formula:
+    def __init__(self, deadline: Deadline) -> None:
+        self._solver = Glucose4()
+        self._deadline = deadline
+        self._variables = 0
+        self._is_solving = False
+        self._either: list[tuple[int, int, int]] = []  # a helper variable, and the two that imply it
+
+    def __enter__(self) -> "Formula":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        if not self._is_solving:
+            self._solver.delete()
+
+    def variable(self) -> int:
+        self._variables += 1
+        return self._variables
+
+    def require(self, any_of: Iterable[int]) -> None:
+        self._solver.add_clause(list(any_of))
+
+    def require_exactly(self, number: int, literals: Sequence[int]) -> None:
+        """For a few literals, or for exactly one of many."""
+        self._deadline.check()
+        for clause in combinations(literals, max(0, len(literals) - number + 1)):
+            self.require(clause)
+        if number == 1 and len(literals) > 8:
+            self._at_most_one(literals)
+        else:
+            for clause in combinations([-literal for literal in literals], number + 1):
+                self.require(clause)
+
+    def _at_most_one(self, literals: Sequence[int]) -> None:
+        # pysat's encoder would do, but it takes over Ctrl-C while it runs.
+        earlier = literals[0]
+        for literal in literals[1:]:
+            so_far = self.variable()
+            self._solver.append_formula([[-earlier, so_far], [-literal, so_far], [-earlier, -literal]])
+            self._either.append((so_far, earlier, literal))
+            earlier = so_far
+
+    def solve(self, near: set[int] | None = None) -> set[int] | None:
+        """Return the variables that are true in a solution, or None if there is none. `near` is a first guess."""
+        if near:
+            guess = set(near)
+            for helper, one, other in self._either:
+                if one in guess or other in guess:
+                    guess.add(helper)
+            self._solver.set_phases([n if n in guess else -n for n in range(1, self._variables + 1)])
+        verdicts: list[bool | None] = []
+        done = threading.Event()
+
+        def work() -> None:
+            try:
+                verdicts.append(self._solver.solve_limited(expect_interrupt=True))
+            finally:
+                self._is_solving = False
+                done.set()
+
+        # The solver notices an interrupt only now and then, so this thread does not wait for it to.
+        self._deadline.check()
+        self._is_solving = True
+        threading.Thread(target=work, daemon=True).start()
+        try:
+            while not done.wait(0.05):
+                self._deadline.check()
+        except BaseException:
+            self._solver.interrupt()
+            raise
+        if not verdicts:
+            raise MemoryError
+        return {literal for literal in self._solver.get_model() if literal > 0} if verdicts[0] else None
