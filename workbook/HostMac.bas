@@ -1,0 +1,27 @@
+' Starts Python on a Mac by xlwings' RunPython, which works in the background and leaves Excel's sandbox.
+Option Explicit
+
+' RunPython puts this file's path inside double quotes in a shell command, where these would not stay text.
+Private Const UNSAFE As String = """$`\|"
+
+' Returns what went wrong, or "".
+Public Function Launch(ByVal arguments As String) As String
+    Dim index As Long
+    For index = 1 To Len(UNSAFE)
+        If InStr(ThisWorkbook.FullName, Mid(UNSAFE, index, 1)) > 0 Then
+            Launch = "Take the " & Mid(UNSAFE, index, 1) & " out of this file's name or folder: " & _
+                "on a Mac, Python cannot be started from there."
+            Exit Function
+        End If
+    Next index
+    RunPython "import xl_knight.launch;xl_knight.launch.main('" & arguments & "'.split())"
+End Function
+
+' RunPython shows Python's errors itself.
+Public Function Failure() As String
+    Failure = ""
+End Function
+
+Public Function MacroName(ByVal procedure As String) As String
+    MacroName = "'" & Replace(ThisWorkbook.Name, "'", "''") & "'!" & procedure
+End Function

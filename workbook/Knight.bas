@@ -1,0 +1,159 @@
+' The buttons. They only start Python and leave notes for it on the hidden sheet "xl-knight".
+' The module Host, which differs between Windows, Mac and Calc, does the starting.
+Option Explicit
+
+Private Const RUN_CELL As String = "B4"
+Private Const PRESSES_CELL As String = "B5"
+Private Const STATE_CELL As String = "B6"
+Private Const MESSAGE_CELL As String = "B7"
+Private Const SECONDS_TO_ANSWER As Long = 20
+Private Const SECONDS_OF_SILENCE As Long = 90
+
+Private isOwnBook As Boolean
+Private isWatching As Boolean
+Private nextWatch As Date
+Private lastState As String
+Private quietSeconds As Long
+
+Public Sub StartKnightsTour()
+    BeginRun ThisWorkbook, "start", ""
+End Sub
+
+Public Sub PlayEveryStart()
+    BeginRun ThisWorkbook, "every", ""
+End Sub
+
+Public Sub ShowAccessibility()
+    BeginRun ThisWorkbook, "table", ""
+End Sub
+
+Public Sub StepKnightsTour()
+    StepIn ThisWorkbook
+End Sub
+
+Public Sub PauseKnightsTour()
+    Press "P"
+End Sub
+
+Public Sub StopKnightsTour()
+    Press "X"
+End Sub
+
+Public Sub StepIn(ByVal book As Object)
+    If IsRunning() Then
+        Press "S"
+    Else
+        BeginRun book, "start", "S"
+    End If
+End Sub
+
+Public Function IsRunning() As Boolean
+    IsRunning = Note(RUN_CELL) <> "" And InStr(Note(PRESSES_CELL), "X") = 0 And Not IsDone()
+End Function
+
+Public Function Note(ByVal cell As String) As String
+    Note = CStr(ThisWorkbook.Worksheets("xl-knight").Range(cell).Value)
+End Function
+
+Public Function PythonPath() As String
+    PythonPath = Note("B2")
+End Function
+
+' A new run id is also what tells an earlier run to end.
+Public Sub BeginRun(ByVal book As Object, ByVal action As String, ByVal presses As String)
+    Dim runId As String
+    Dim problem As String
+    Randomize
+    runId = "r" & Hex(CLng(Timer * 100)) & Hex(CLng(Rnd * 1000000000))
+    isOwnBook = (book.Name = ThisWorkbook.Name)
+    SetNote RUN_CELL, runId
+    SetNote PRESSES_CELL, presses
+    SetNote MESSAGE_CELL, ""
+    TrySetStatus "Starting Python..."
+    problem = Host.Launch("--format=1 --action=" & action & " --run=" & runId & _
+        " --launcher=" & Encoded(ThisWorkbook.Name) & " --book=" & Encoded(book.Name))
+    If problem <> "" Then
+        ReportFailure problem
+    Else
+        lastState = Note(STATE_CELL)
+        quietSeconds = 0
+        If Not isWatching Then WatchAgain
+    End If
+End Sub
+
+' Runs once a second during a run, so that a Python that fails is never missed.
+Public Sub WatchPython()
+    Dim problem As String
+    Dim hasAnswered As Boolean
+    isWatching = False
+    If IsDone() Then
+        If Note(MESSAGE_CELL) <> "" Then MsgBox Note(MESSAGE_CELL), vbInformation, "Knight's tour"
+        Exit Sub
+    End If
+    If Note(STATE_CELL) = lastState Then quietSeconds = quietSeconds + 1 Else quietSeconds = 0
+    lastState = Note(STATE_CELL)
+    hasAnswered = (InStr(lastState, Note(RUN_CELL) & " ") = 1)
+    problem = Host.Failure()
+    If problem = "" And quietSeconds >= IIf(hasAnswered, SECONDS_OF_SILENCE, SECONDS_TO_ANSWER) Then
+        problem = "Python does not answer (" & PythonPath() & ")."
+    End If
+    If problem = "" Then
+        WatchAgain
+    Else
+        ReportFailure problem
+    End If
+End Sub
+
+' Excel would open a closed workbook again to keep the appointment.
+Public Sub StopWatching()
+    On Error Resume Next
+    If isWatching Then Application.OnTime nextWatch, Host.MacroName("WatchPython"), , False
+    isWatching = False
+End Sub
+
+Private Sub WatchAgain()
+    nextWatch = Now + TimeSerial(0, 0, 1)
+    Application.OnTime nextWatch, Host.MacroName("WatchPython")
+    isWatching = True
+End Sub
+
+Private Function IsDone() As Boolean
+    IsDone = (Note(STATE_CELL) = Note(RUN_CELL) & " done")
+End Function
+
+Private Sub Press(ByVal key As String)
+    If IsRunning() Then SetNote PRESSES_CELL, Note(PRESSES_CELL) & key
+End Sub
+
+Private Sub SetNote(ByVal cell As String, ByVal text As String)
+    ThisWorkbook.Worksheets("xl-knight").Range(cell).Value = text
+End Sub
+
+Private Sub ReportFailure(ByVal problem As String)
+    Dim text As String
+    text = problem & " In a terminal, run: xl-knight doctor"
+    SetNote STATE_CELL, Note(RUN_CELL) & " done"
+    Application.StatusBar = False
+    If Not TrySetStatus(text) Then MsgBox text, vbExclamation, "Knight's tour"
+End Sub
+
+Private Function TrySetStatus(ByVal text As String) As Boolean
+    Dim cell As Object
+    If Not isOwnBook Then Exit Function
+    On Error GoTo NoStatus
+    Set cell = ThisWorkbook.Names("Status").RefersToRange.Cells(1, 1)
+    If cell.HasFormula Then Exit Function
+    cell.Value = text
+    TrySetStatus = (cell.Value = text)
+NoStatus:
+End Function
+
+' As hexadecimal UTF-16, a name means nothing to any shell.
+Private Function Encoded(ByVal text As String) As String
+    Dim index As Long
+    Dim digits As String
+    For index = 1 To Len(text)
+        digits = digits & Right("000" & Hex(AscW(Mid(text, index, 1))), 4)
+    Next index
+    Encoded = digits
+End Function

@@ -1,0 +1,59 @@
+' The add-in's ribbon. It does what the macro workbook's buttons do, to the active workbook.
+Option Explicit
+
+Public Sub OnNewBoard(ByVal control As Object)
+    On Error GoTo NotAdded
+    If ActiveWorkbook Is Nothing Then
+        ThisWorkbook.Worksheets(1).Copy
+    Else
+        ThisWorkbook.Worksheets(1).Copy After:=ActiveWorkbook.ActiveSheet
+    End If
+    Exit Sub
+NotAdded:
+    MsgBox "No sheet could be added: " & Err.Description & " Try a new workbook.", vbExclamation, "Knight's tour"
+End Sub
+
+Public Sub OnStart(ByVal control As Object)
+    If HasBoard() Then Knight.BeginRun ActiveWorkbook, "start", ""
+End Sub
+
+Public Sub OnStop(ByVal control As Object)
+    Knight.StopKnightsTour
+End Sub
+
+Public Sub OnPause(ByVal control As Object)
+    Knight.PauseKnightsTour
+End Sub
+
+Public Sub OnStep(ByVal control As Object)
+    If HasBoard() Then Knight.StepIn ActiveWorkbook
+End Sub
+
+Public Sub OnEveryStart(ByVal control As Object)
+    If HasBoard() Then Knight.BeginRun ActiveWorkbook, "every", ""
+End Sub
+
+Private Function HasBoard() As Boolean
+    Dim definedName As Object
+    If Not ActiveWorkbook Is Nothing Then
+        For Each definedName In ActiveWorkbook.Names
+            If Right("!" & LCase(definedName.Name), 6) = "!board" Then HasBoard = True
+        Next definedName
+        If HasBoard Then Exit Function
+        If TypeName(Selection) = "Range" Then
+            If Selection.CountLarge > 1 Then
+                HasBoard = SelectionBecomesBoard()
+                Exit Function
+            End If
+        End If
+    End If
+    MsgBox "There is no Board. Select some empty cells and press Start, or press New board.", vbInformation, "Knight's tour"
+End Function
+
+Private Function SelectionBecomesBoard() As Boolean
+    If MsgBox("There is no Board. Make the selected cells, " & Selection.Address(False, False) & ", the Board?", _
+        vbYesNo + vbQuestion, "Knight's tour") = vbYes Then
+        Selection.Name = "Board"
+        SelectionBecomesBoard = True
+    End If
+End Function

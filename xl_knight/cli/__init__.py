@@ -1,0 +1,58 @@
+"""The command line: parse, call, print, and choose the exit status.
+
+openpyxl, xlwings and the SAT solver load only when a command needs them, so that --help is quick.
+"""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+import click
+
+from xl_knight.cli.live_commands import addin, doctor, play, workbook
+from xl_knight.cli.tour_commands import check, count, export, show, study
+from xl_knight.errors import KnightError
+
+_INTERRUPTED = 130
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="xl-knight")
+def commands() -> None:
+    """Knight's tours for Excel. Try: xl-knight export tour.xlsx
+
+    Exit status: 0 done; 1 the answer is no; 2 bad input, or a file or program is not available; 3 gave up.
+    """
+
+
+for _command in (export, show, check, workbook, addin, play, count, study, doctor):
+    commands.add_command(_command)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a Windows code page lacks most characters
+    try:
+        # Without this, click would expand %NAME% and wildcards in file names on Windows.
+        return commands.main(arguments, "xl-knight", standalone_mode=False, windows_expand_args=False) or 0
+    except KnightError as error:
+        return _fail(str(error), error.exit_status)
+    except click.exceptions.NoArgsIsHelpError as error:
+        return _fail(error.format_message(), 2)
+    except click.UsageError as error:
+        return _fail(f"{error.format_message()} See: {error.ctx.command_path if error.ctx else 'xl-knight'} --help", 2)
+    except (click.Abort, KeyboardInterrupt):
+        return _fail("Interrupted.", _INTERRUPTED)
+    except MemoryError:
+        return _fail("Gave up: this computer ran out of memory. Use a smaller board.", 3)
+    except Exception as error:
+        if os.environ.get("XL_KNIGHT_TRACEBACK"):
+            raise
+        return _fail(f"Unexpected failure: {error!r}. Set XL_KNIGHT_TRACEBACK=1 for details.", 2)
+
+
+def _fail(message: str, status: int) -> int:
+    click.echo(message, err=True)
+    return status

@@ -1,0 +1,133 @@
+"""The commands for Excel and Calc."""
+
+import tempfile
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from xl_knight.cli import options
+from xl_knight.errors import InputError
+from xl_knight.names import DEFAULT_DELAY_MS, MAX_DELAY_MS, require_live_size
+from xl_knight.tours.summary import summary
+from xl_knight.tours.tour import Tour
+
+if TYPE_CHECKING:
+    from xl_knight.live.places import Place
+
+_OPENING = {
+    "windows": "Open it in Excel, click Enable Content, and press Start.",
+    "mac": "Open it in Excel, click Enable Macros, and press Start.",
+    "calc": "In Calc, set Tools > Options > LibreOffice > Security > Macro Security to Medium. "
+    "Then open it, enable its macros, and press Start.",
+}
+_INSTALLING = {
+    "windows": "To install it: in Excel, File > Options > Add-ins > Manage: Excel Add-ins > Go > Browse, and pick it.",
+    "mac": "To install it: in Excel, Tools > Excel Add-ins > Browse, and pick it.",
+}
+
+
+def _host_option(hosts: dict[str, str]) -> Any:
+    choice = click.Choice(list(hosts), case_sensitive=False)
+    return click.option("--for", "host", type=choice, help="The launcher.  [default: this machine's]")
+
+
+def _name_what_is_missing(host: str) -> None:
+    from xl_knight.live.doctor import default_host, examine, mac_script
+
+    if host == default_host():
+        missing = [finding for finding in examine(host, is_thorough=False) if not finding.is_fine]
+    else:
+        missing = [finding for finding in [mac_script()] if host == "mac" and not finding.is_fine]
+        click.echo("It starts this machine's Python. For another machine, build it there.", err=True)
+    for finding in missing:
+        click.echo(f"Before Start can work: {finding.subject}: {finding.detail}", err=True)
+
+
+@click.command()
+@click.argument("file", type=options.FILE)
+@options.size
+@_host_option(_OPENING)
+@options.force
+def workbook(file: Path, size: str | None, host: str | None, force: bool) -> None:
+    """Build an .xlsm workbook whose Start button moves the knight."""
+    from xl_knight.files.macro_workbook import write_macro_workbook
+    from xl_knight.live.doctor import default_host
+
+    host = host or default_host()
+    write_macro_workbook(file, options.sized_board(size), host, force)
+    click.echo(f"Wrote {file}. {_OPENING[host]}")
+    _name_what_is_missing(host)
+
+
+@click.command()
+@click.argument("file", type=options.FILE)
+@_host_option(_INSTALLING)
+@options.force
+def addin(file: Path, host: str | None, force: bool) -> None:
+    """Build an .xlam add-in that tours any workbook from Excel's ribbon."""
+    from xl_knight.files.macro_workbook import write_addin
+    from xl_knight.live.doctor import default_host
+
+    host = host or ("mac" if default_host() == "mac" else "windows")
+    write_addin(file, host, force)
+    click.echo(f"Wrote {file}. Keep it where it can stay. {_INSTALLING[host]} The tab Knight's tour appears.")
+    _name_what_is_missing(host)
+
+
+@click.command()
+@click.argument("file", type=options.FILE, required=False)
+@options.tour_options
+@click.option("--delay", type=click.IntRange(0, MAX_DELAY_MS), metavar="MS", help="[default: the cell Delay, or 250]")
+def play(file: Path | None, delay: int | None, **given: Any) -> None:
+    """Animate a tour in Excel or Calc, with no macro.
+
+    It plays on the name Board of FILE, or on a new board. Nothing is saved.
+    """
+    from xl_knight.files.macro_workbook import write_new_board
+    from xl_knight.live import excel, macros
+    from xl_knight.live.buttons import Link
+    from xl_knight.live.hosts import show_book
+
+    asked = options.TourOptions(**given)
+    found: list[Tour] = []
+
+    def tour_of(place: "Place") -> Tour:
+        if not found:
+            found.append(asked.tour(asked.board(place.board, f"the Board of {file}")))
+        click.echo(f"Playing {summary(found[0])}.", err=True)
+        return found[0]
+
+    excel.tame_xlwings()
+    if file:
+        if file.suffix.lower() not in (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"):
+            raise InputError(f"{file} is not a workbook. To play the tour in a grid, use --from {file}.")
+        book = show_book(file)
+    else:
+        board = asked.board()
+        require_live_size(board.rows, board.cols)
+        found.append(asked.tour(board))
+        # Excel keeps the file locked while it is open, so on Windows it stays behind in the temporary folder.
+        with tempfile.TemporaryDirectory(prefix="xl-knight-", ignore_cleanup_errors=True) as folder:
+            new = Path(folder, f"{Path(folder).name}.xlsx")
+            write_new_board(new, board, DEFAULT_DELAY_MS if delay is None else delay)
+            book, delay = show_book(new, as_copy=True), None
+    outcome = macros.run(book, macros.replay(tour_of, None if delay is None else delay / 1000), Link.take_over(book))
+    if outcome.error:
+        raise outcome.error
+    click.echo(outcome.message)
+
+
+@click.command()
+def doctor() -> int:
+    """Check what the Start button needs here, and say how to fix it."""
+    from xl_knight.live.doctor import default_host, examine
+
+    host = default_host()
+    findings = list(examine(host))
+    for subject, is_fine, detail in findings:
+        click.echo(f"{'ok     ' if is_fine else 'MISSING'}  {subject}: {detail}")
+    if not all(finding.is_fine for finding in findings):
+        return 2
+    click.echo(f"All is in place. Build the workbook here with: xl-knight workbook tour.xlsm\n{_OPENING[host]}")
+    return 0

@@ -1,0 +1,122 @@
+"""The options that several commands share, and the request that they add up to."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from xl_knight.cli.terminal import working
+from xl_knight.errors import InputError, InvalidTourError
+from xl_knight.files.reading import Grid, read_grid
+from xl_knight.tours.board import Board, name_of, parse_size, square_of
+from xl_knight.tours.request import RULE_NAMES, TIME_LIMIT, VBA_ORDER, Deadline, Request, make_request
+from xl_knight.tours.solve import solve
+from xl_knight.tours.tour import Tour
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+FILE = click.Path(path_type=Path, readable=False)
+force = click.option("--force", is_flag=True, help="Replace the file even if it may hold your work.")
+size = click.option("--size", metavar="8|5x12", help="Rows by columns.  [default: 8]")
+start = click.option("--start", metavar="SQUARE", help="As in chess (e4), or from the top left (r1c1).")
+seed = click.option("--seed", type=int, metavar="N", help="The same seed and options give the same result.")
+time_limit = click.option(
+    "--time-limit", type=float, default=TIME_LIMIT, show_default=True, metavar="S", help="Seconds for a search."
+)
+_TOUR_OPTIONS = (
+    size,
+    start,
+    click.option("--end", metavar="SQUARE", help="The last square."),
+    click.option("--closed", is_flag=True, help="End a jump from the start."),
+    click.option("--without", multiple=True, metavar="d4,e5", help="Holes."),
+    click.option("--from", "source", type=FILE, metavar="FILE", help="A grid to complete: steps, . free, # hole."),
+    click.option("--rule", metavar="NAME", help=f"Search by one rule: {', '.join(RULE_NAMES)}."),
+    click.option("--order", metavar=VBA_ORDER, help="The rule's priority among jumps, numbered clockwise."),
+    seed,
+    time_limit,
+)
+
+
+def tour_options(command: Command) -> Command:
+    for option in reversed(_TOUR_OPTIONS):
+        command = option(command)
+    return command
+
+
+def sized_board(text: str | None) -> Board:
+    return Board(*parse_size("8" if text is None else text))
+
+
+def read_with_notes(path: Path) -> Grid:
+    with working("Reading"):
+        grid = read_grid(path)
+    for note in grid.notes:
+        click.echo(note, err=True)
+    return grid
+
+
+def closed_tour_in(grid: Grid, must_close: bool) -> Tour:
+    tour = grid.tour()
+    if must_close and not tour.is_closed:
+        raise InvalidTourError(
+            f"An open tour, not a closed one: its end, {grid.place(tour[-1])}, is not a knight's move from its start, "
+            f"{grid.place(tour[0])}."
+        )
+    return tour
+
+
+@dataclass
+class TourOptions:
+    size: str | None
+    start: str | None
+    end: str | None
+    closed: bool
+    without: tuple[str, ...]
+    source: Path | None
+    rule: str | None
+    order: str | None
+    seed: int | None
+    time_limit: float
+
+    def __post_init__(self) -> None:
+        Deadline(self.time_limit)
+        self.grid = read_with_notes(self.source) if self.source else None
+
+    def board(self, given: Board | None = None, giver: str = "") -> Board:
+        """Return the board that the options describe. It must agree with a workbook's, if one is `given`."""
+        sources = {
+            "--size": None if self.size is None else sized_board(self.size),
+            str(self.source): self.grid and self.grid.board,
+            giver: given,
+        }
+        boards = {name: board for name, board in sources.items() if board} or {"": sized_board(None)}
+        (first_name, first), *others = boards.items()
+        for name, other in others:
+            if (other.rows, other.cols) != (first.rows, first.cols):
+                raise InputError(f"{first_name} gives the board {first}, but {name} gives {other}. Leave out {first_name}.")
+        named = [name for text in self.without for name in re.split(r"[,;\s]+", text) if name]
+        return Board(first.rows, first.cols, [*named, *(hole for board in boards.values() for hole in board.without)])
+
+    def request(self, board: Board) -> Request:
+        clues = self.grid.clues() if self.grid else None
+        return make_request(board, self.start, self.end, self.closed, clues, self.rule, self.seed, self.order)
+
+    def tour(self, board: Board) -> Tour:
+        if self.grid and self.grid.is_full and board == self.grid.board:
+            return self._given_tour(self.grid)
+        request = self.request(board)
+        with working("Searching"):
+            return solve(request, Deadline(self.time_limit))
+
+    def _given_tour(self, grid: Grid) -> Tour:
+        tour = closed_tour_in(grid, self.closed)
+        for option, asked, actual in (("--start", self.start, tour[0]), ("--end", self.end, tour[-1])):
+            if asked is not None and square_of(grid.board, asked) != actual:
+                name = name_of(grid.board, actual)
+                raise InputError(f"{self.source} is a whole tour whose {option[2:]} is {name}. Leave out {option}.")
+        if self.rule or self.order:
+            raise InputError(f"{self.source} is a whole tour, so there is nothing to search. Leave out --rule and --order.")
+        return tour

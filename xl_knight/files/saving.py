@@ -1,0 +1,87 @@
+"""Puts a new file in place whole or not at all, and never over somebody's work."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+from xl_knight.errors import InputError, UnavailableError
+
+
+@dataclass(frozen=True)
+class Target:
+    """A file to write. `is_untouched` says whether an existing one is our own output, as we left it."""
+
+    path: Path
+    is_untouched: Callable[[Path], bool]
+    force: bool = False
+
+    def check(self) -> None:
+        """Raise if the file cannot or may not be written. Cheap, so it can come before long work."""
+        path = self.path
+        with self._plain_errors():
+            if not path.parent.is_dir():
+                raise UnavailableError(f"The folder {path.parent} does not exist. Make it first, or choose another.")
+            if not path.exists():
+                return
+            if not path.is_file():
+                raise UnavailableError(f"{path} is a folder or a device, not a file. Choose another name.")
+            if not os.access(path, os.W_OK):
+                raise UnavailableError(f"{path} is read-only. Allow writing to it, or choose another name.")
+            if self.force:
+                return
+            # Only Windows locks an open file. Elsewhere these marker files are the only sign.
+            if any(path.with_name(name).exists() for name in (f"~${path.name}", f".~lock.{path.name}#")):
+                raise UnavailableError(f"{path} is open in Excel or Calc. Close it first; if it is closed, add --force.")
+            if not self.is_untouched(path):
+                raise UnavailableError(
+                    f"{path} exists and may hold your work: this command did not write it, or it has been saved since. "
+                    "Choose another name, or add --force to replace it."
+                )
+
+    @contextmanager
+    def open(self) -> Iterator[BinaryIO]:
+        self.check()
+        final = self.path.resolve()
+        draft = final.with_name(f".xl-knight-{secrets.token_hex(4)}.tmp")
+        try:
+            with self._plain_errors():
+                with draft.open("xb") as stream:
+                    yield stream
+                    stream.flush()
+                    os.fsync(stream.fileno())
+                self.check()  # somebody may have saved it meanwhile
+                if final.exists():
+                    with suppress(OSError):  # some drives have no permissions
+                        shutil.copymode(final, draft)
+                os.replace(draft, final)
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+
+    @contextmanager
+    def _plain_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except UnavailableError:
+            raise
+        except PermissionError:
+            raise UnavailableError(
+                f"{self.path} is locked or not yours to write. Close it in Excel, or choose another name or folder."
+            ) from None
+        except OSError as error:
+            raise UnavailableError(
+                f"{self.path} could not be written: {error.strerror or error}. Choose another name or folder."
+            ) from None
+
+
+def require_suffix(path: Path, *suffixes: str) -> str:
+    suffix = path.suffix.lower()
+    if suffix not in suffixes:
+        choice = suffixes[0] if len(suffixes) == 1 else f"{', '.join(suffixes[:-1])} or {suffixes[-1]}"
+        raise InputError(f"The name {path.name!r} must end in {choice}.")
+    return suffix

@@ -1,0 +1,45 @@
+"""A digest hidden at the end of a picture or a .json file, which shows that nobody has changed it since."""
+
+import hashlib
+import os
+import zlib
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+
+class Seal(NamedTuple):
+    """`ending` is how the format closes; `hide` makes a comment that may stand just before that."""
+
+    ending: bytes
+    hide: Callable[[bytes], bytes]
+
+    def write(self, stream: BinaryIO, body: Iterable[bytes]) -> None:
+        """Write `body`, which stops short of the ending, then the digest and the ending."""
+        digest = hashlib.sha256()
+        for part in body:
+            digest.update(part)
+            stream.write(part)
+        stream.write(self._tail(digest.hexdigest()))
+
+    def is_unbroken(self, path: Path) -> bool:
+        digest = hashlib.sha256()
+        left = os.path.getsize(path) - len(self._tail(digest.hexdigest()))
+        with path.open("rb") as stream:
+            while left > 0 and (part := stream.read(min(left, 1 << 20))):
+                digest.update(part)
+                left -= len(part)
+            return stream.read() == self._tail(digest.hexdigest())
+
+    def _tail(self, digest: str) -> bytes:
+        return self.hide(f"xl-knight {digest[:16]}".encode()) + self.ending
+
+
+def _png_chunk(kind: bytes, data: bytes) -> bytes:
+    return len(data).to_bytes(4) + kind + data + zlib.crc32(kind + data).to_bytes(4)
+
+
+JSON = Seal(b"\n}\n", lambda text: b',\n "seal": "%s"' % text)
+SVG = Seal(b"</svg>\n", lambda text: b"<!-- %s -->\n" % text)
+PNG = Seal(_png_chunk(b"IEND", b""), lambda text: _png_chunk(b"tEXt", b"Software\0" + text))
+GIF = Seal(b";", lambda text: b"\x21\xfe%c%s\0" % (len(text), text))

@@ -1,0 +1,67 @@
+"""Builds a VBA project from the text in `workbook/`."""
+
+import shlex
+import sys
+import tempfile
+import zipfile
+from importlib.util import find_spec
+from pathlib import Path
+
+from pyopenvba import ExcelFile, VBAModuleKind
+
+from xl_knight.errors import UnavailableError
+
+_PACKAGE = Path(__file__).parent.parent
+# A wheel carries the folder inside the package; a checkout has it alongside.
+SOURCES = _PACKAGE / "workbook" if (_PACKAGE / "workbook").is_dir() else _PACKAGE.parent / "workbook"
+
+
+def vba_project(host: str, sheets: int, is_addin: bool) -> bytes:
+    """Return vbaProject.bin for a workbook whose sheets have the code names Sheet1, Sheet2 and so on."""
+    modules = {"Knight": SOURCES / "Knight.bas", "Host": SOURCES / f"Host{host.title()}.bas"}
+    if is_addin:
+        modules["Ribbon"] = SOURCES / "Ribbon.bas"
+    if host == "mac":
+        # RunPython must be the version of the xlwings that it will start.
+        spec = find_spec("xlwings")
+        assert spec and spec.origin
+        folder = Path(spec.origin).parent
+        modules |= {"xlwings": folder / "xlwings.bas", "Dictionary": folder / "addin/Dictionary.cls"}
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, "project.xlsm")
+        with ExcelFile.create_new(path) as file:
+            project = file.vba_project()
+            project.delete_module("Module1")
+            sheet_header = file.get_module("Sheet1")
+            for number in range(2, sheets + 1):
+                project.add_module(f"Sheet{number}", sheet_header.replace("Sheet1", f"Sheet{number}"), kind=VBAModuleKind.other)
+            file.set_module("ThisWorkbook", file.get_module("ThisWorkbook") + _source(SOURCES / "ThisWorkbook.cls"))
+            if not is_addin:
+                file.set_module("Sheet1", sheet_header + _source(SOURCES / "BoardSheet.cls"))
+            for name, source in modules.items():
+                kind = VBAModuleKind.other if source.suffix == ".cls" else VBAModuleKind.standard
+                project.add_module(name, _source(source), kind=kind)
+            file.save()
+        with zipfile.ZipFile(path) as archive:
+            return archive.read("xl/vbaProject.bin")
+
+
+def _source(path: Path) -> str:
+    return path.read_text(encoding="cp1252").replace("\n", "\r\n")
+
+
+def python_for(host: str) -> str:
+    """Return this Python's path. Its links stay unresolved: what they lead to cannot see the environment's packages."""
+    windowless = Path(sys.executable).with_name("pythonw.exe")
+    return str(windowless) if host == "windows" and windowless.exists() else sys.executable
+
+
+def mac_interpreter(python: str) -> str:
+    """Return the path as RunPython needs it: it goes through an AppleScript string, then unquoted to a shell.
+
+    It must still begin with a slash, or AppleScript takes it for an old-style path.
+    """
+    if "|" in python or (python.startswith("/") and ":" in python):
+        raise UnavailableError(f"xlwings cannot start {python} on a Mac, as it holds | or :. Install it in another folder.")
+    quoted = python[0] + shlex.quote(python[1:])
+    return quoted.replace("\\", "\\\\").replace('"', '\\"')

@@ -1,0 +1,1 @@
+"""Workbooks: openpyxl makes each one, and `package` adds what openpyxl cannot."""

@@ -1,0 +1,69 @@
+"""Charts that carry their own data, so that previews show them, and a bare one to draw a path on."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from openpyxl.chart import ScatterChart
+from openpyxl.chart.data_source import AxDataSource, NumData, NumDataSource, NumRef, NumVal
+from openpyxl.chart.layout import Layout, ManualLayout
+from openpyxl.chart.marker import Marker
+from openpyxl.chart.series import SeriesLabel, XYSeries
+from openpyxl.chart.shapes import GraphicalProperties
+from openpyxl.drawing.line import LineProperties
+
+from xl_knight.names import Area
+
+_EMU_PER_POINT = 12_700
+
+Points = Sequence[tuple[float, float] | None]
+
+
+def line(colour: str | None, points: float = 1, dash: Any = None) -> LineProperties:
+    if colour is None:
+        return LineProperties(noFill=True)
+    return LineProperties(solidFill=colour, w=round(points * _EMU_PER_POINT), cap="rnd", round=True, prstDash=dash)
+
+
+def dots(colour: str, size: int, symbol: Any = "circle") -> Marker:
+    return Marker(symbol, size=size, spPr=GraphicalProperties(solidFill=colour, ln=line(colour)))
+
+
+def series(name: str, sheet: str, xs: Area, ys: Area, points: Points, stroke: LineProperties) -> XYSeries:
+    """A line through the cells `xs` and `ys`, whose values now are `points`. None is a gap."""
+
+    def cells(area: Area, axis: int) -> NumRef:
+        values = [NumVal(index, v=point[axis]) for index, point in enumerate(points) if point]
+        return NumRef(area.absolute(sheet), NumData("General", area.rows, values))
+
+    return XYSeries(
+        tx=SeriesLabel(v=name),
+        xVal=AxDataSource(numRef=cells(xs, 0)),
+        yVal=NumDataSource(numRef=cells(ys, 1)),
+        spPr=GraphicalProperties(ln=stroke),
+        marker=Marker("none"),
+        smooth=False,
+    )
+
+
+def scatter_chart() -> Any:
+    """Everything is stated, since Excel and Calc fill in different defaults."""
+    chart: Any = ScatterChart(scatterStyle="lineMarker", varyColors=False)
+    chart.roundedCorners = False
+    chart.visible_cells_only = False
+    chart.display_blanks = "gap"
+    chart.x_axis.delete = chart.y_axis.delete = False
+    chart.x_axis.axPos = "b"
+    return chart
+
+
+def canvas(width: float, height: float, background: str | None = None) -> Any:
+    """A chart that is all plot, from (0, 0) at the bottom left, with no axes. No background means clear."""
+    chart = scatter_chart()
+    chart.legend = None
+    chart.graphical_properties = GraphicalProperties(noFill=not background or None, solidFill=background, ln=line(None))
+    chart.plot_area.graphicalProperties = GraphicalProperties(noFill=True, ln=line(None))
+    chart.layout = Layout(ManualLayout(layoutTarget="inner", xMode="edge", yMode="edge", x=0, y=0, w=1, h=1))
+    for axis, length in ((chart.x_axis, width), (chart.y_axis, height)):
+        axis.scaling.min, axis.scaling.max = 0, length
+        axis.delete, axis.majorGridlines = True, None
+    return chart

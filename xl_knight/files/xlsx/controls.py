@@ -1,0 +1,64 @@
+"""Buttons and scroll bars. A workbook keeps form controls in VML, which openpyxl cannot write."""
+
+from collections.abc import Sequence
+from html import escape
+from typing import NamedTuple
+
+from xl_knight import style
+from xl_knight.names import Area
+
+
+class Control(NamedTuple):
+    """`place` is the column, its offset in pixels, the row and its offset: of the top left, then the bottom right."""
+
+    kind: str
+    place: tuple[int, ...]
+    alt_text: str
+    caption: str
+    settings: str
+
+
+def button(caption: str, macro: str, place: tuple[int, ...], points: float = 10) -> Control:
+    text = (
+        '<v:textbox style="mso-direction-alt:auto" o:singleclick="f"><div style="text-align:center">'
+        f'<font face="{style.TEXT_FONT}" size="{round(points * 20)}" color="#{style.INK}">{escape(caption)}</font>'
+        "</div></v:textbox>"
+    )
+    settings = (
+        f"<x:AutoFill>False</x:AutoFill><x:FmlaMacro>[0]!{macro}</x:FmlaMacro>"
+        "<x:TextHAlign>Center</x:TextHAlign><x:TextVAlign>Center</x:TextVAlign>"
+    )
+    return Control("Button", place, caption, text, settings)
+
+
+def scroll_bar(cell: Area, last: int, place: tuple[int, ...]) -> Control:
+    """A bar that sets `cell` from 1 to `last`, and stands at `last`."""
+    settings = (
+        f"<x:FmlaLink>{cell.absolute()}</x:FmlaLink><x:Val>{last}</x:Val><x:Min>1</x:Min><x:Max>{last}</x:Max>"
+        f"<x:Inc>1</x:Inc><x:Page>{max(1, last // 8)}</x:Page><x:Horiz/><x:Dx>20</x:Dx>"
+    )
+    return Control("Scroll", place, "Scroll through the steps of the tour", "", settings)
+
+
+def vml(controls: Sequence[Control], drawing: int) -> bytes:
+    """`drawing` numbers the sheet's VML part from 1. Each part owns 1,024 shape ids."""
+    shapes = "".join(_shape(control, 1024 * drawing + number) for number, control in enumerate(controls, 1))
+    return (
+        '<xml xmlns:v="urn:schemas-microsoft-com:vml" xmlns:o="urn:schemas-microsoft-com:office:office" '
+        'xmlns:x="urn:schemas-microsoft-com:office:excel">'
+        f'<o:shapelayout v:ext="edit"><o:idmap v:ext="edit" data="{drawing}"/></o:shapelayout>'
+        '<v:shapetype id="_x0000_t201" coordsize="21600,21600" o:spt="201" path="m,l,21600r21600,l21600,xe">'
+        '<v:stroke joinstyle="miter"/><v:path shadowok="f" o:extrusionok="f" strokeok="f" fillok="f" '
+        f'o:connecttype="rect"/><o:lock v:ext="edit" shapetype="t"/></v:shapetype>{shapes}</xml>'
+    ).encode()
+
+
+def _shape(control: Control, number: int) -> str:
+    face = ' o:button="t" fillcolor="buttonFace [67]" strokecolor="windowText [64]"' if control.caption else ""
+    return (
+        f'<v:shape id="_x0000_s{number}" type="#_x0000_t201" alt="{escape(control.alt_text)}" '
+        f'style="position:absolute;margin-left:0;margin-top:0;width:72pt;height:24pt;z-index:{number % 1024}"{face} '
+        f'o:insetmode="auto"><o:lock v:ext="edit" rotation="t"/>{control.caption}'
+        f'<x:ClientData ObjectType="{control.kind}"><x:Anchor>{", ".join(map(str, control.place))}</x:Anchor>'
+        f"<x:PrintObject>False</x:PrintObject>{control.settings}</x:ClientData></v:shape>"
+    )

@@ -1,0 +1,180 @@
+"""A workbook being built: an openpyxl workbook, and the things that must be added after openpyxl saves it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from html import escape
+from typing import Any, NamedTuple
+
+from openpyxl import Workbook
+from openpyxl.cell import Cell
+from openpyxl.drawing.spreadsheet_drawing import AnchorMarker, TwoCellAnchor
+from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
+from openpyxl.utils.indexed_list import IndexedList
+from openpyxl.workbook.defined_name import DefinedName
+from openpyxl.worksheet.table import Table, TableStyleInfo
+from openpyxl.worksheet.worksheet import Worksheet
+
+from xl_knight import style
+from xl_knight.files.xlsx.controls import Control
+from xl_knight.names import Area, address
+
+POINTS_PER_PIXEL = 0.75
+_PIXELS_PER_DIGIT = 7  # of Arial 10, the unit of a column's width
+
+Value = str | float | None
+
+
+class Formula(NamedTuple):
+    """A formula with its result, which previews, Protected View and pandas show without calculating."""
+
+    text: str
+    result: str | float
+
+
+class Block(NamedTuple):
+    """Rows of cells as ready XML, for what openpyxl would take too long to write. Heights are in pixels."""
+
+    area: Area
+    rows: Iterable[tuple[int | None, bytes]]
+
+
+@dataclass
+class Extras:
+    block: Block | None = None
+    results: dict[str, str | float] = field(default_factory=dict)
+    controls: list[Control] = field(default_factory=list)
+    alt_texts: list[str] = field(default_factory=list)  # of the charts, then the pictures
+
+
+def font(size: float = 10, colour: str = style.INK, bold: bool = False, name: str = style.TEXT_FONT) -> Font:
+    return Font(name=name, size=round(size, 1), bold=bold, color="FF" + colour)
+
+
+def fill(colour: str) -> PatternFill:
+    return PatternFill("solid", fgColor="FF" + colour, bgColor="FF" + colour)
+
+
+def box(colour: str, line: Any = "thin") -> Border:
+    side = Side(line, "FF" + colour)
+    return Border(side, side, side, side)
+
+
+def aligned(horizontal: str = "center", vertical: str = "center", wrap: bool = False, indent: int = 0) -> Alignment:
+    return Alignment(horizontal=horizontal, vertical=vertical, wrap_text=wrap, indent=indent)
+
+
+def anchor(area: Area) -> TwoCellAnchor:
+    """Tie a drawing to these cells, so that it follows them at any zoom and column width."""
+    return TwoCellAnchor("twoCell", AnchorMarker(area.left - 1, 0, area.top - 1), AnchorMarker(area.right, 0, area.bottom))
+
+
+def style_id(sheet: Worksheet, **looks: object) -> int:
+    cell = Cell(sheet, row=1, column=1)
+    for name, value in looks.items():
+        setattr(cell, name, value)
+    return cell.style_id
+
+
+def set_widths(sheet: Worksheet, first: int, pixels: float, count: int = 1) -> None:
+    column = sheet.column_dimensions[address(1, first)[:-1]]
+    column.min, column.max, column.width = first, first + count - 1, pixels / _PIXELS_PER_DIGIT
+
+
+def set_heights(sheet: Worksheet, first: int, *pixels: float) -> None:
+    for row, height in enumerate(pixels, first):
+        sheet.row_dimensions[row].height = height * POINTS_PER_PIXEL
+
+
+def fit_to_page(sheet: Worksheet, area: Area | None = None, is_wide: bool = True) -> None:
+    """Print `area` on one page; with no area, print all on pages that are one wide."""
+    assert sheet.sheet_properties.pageSetUpPr is not None
+    sheet.sheet_properties.pageSetUpPr.fitToPage = True
+    sheet.page_setup.orientation = "landscape" if is_wide else "portrait"
+    sheet.page_setup.fitToHeight = 1 if area else 0
+    margins = sheet.page_margins
+    margins.left = margins.right = margins.top = margins.bottom = 0.4
+    if area:
+        sheet.print_area = str(area)
+
+
+def select(sheet: Worksheet, cell: Area) -> None:
+    selection = sheet.sheet_view.selection[0]
+    selection.activeCell = selection.sqref = str(cell)
+
+
+def cell_xml(cell: str, value: Value | Formula, look: str = "") -> str:
+    """`look` is empty or an `s` attribute. Text is stored as text, whatever it begins with."""
+    if value is None:
+        return ""
+    if isinstance(value, Formula):
+        kind = ' t="str"' if isinstance(value.result, str) else ""
+        return f'<c r="{cell}"{look}{kind}><f>{escape(value.text, False)}</f><v>{escape(str(value.result))}</v></c>'
+    if isinstance(value, str):
+        return f'<c r="{cell}"{look} t="inlineStr"><is><t>{escape(value)}</t></is></c>'
+    return f'<c r="{cell}"{look}><v>{value}</v></c>'
+
+
+class Draft:
+    def __init__(self, kind: str) -> None:
+        self.kind = kind
+        self.book = Workbook()
+        self.book.remove(self.book.worksheets[0])
+        self.book.properties.creator = "xl-knight"
+        # openpyxl has no public way to set the default font, and column widths are measured in it.
+        internals: Any = self.book
+        internals._fonts = IndexedList([font()])
+        internals._named_styles["Normal"].font = font()
+        self.extras: dict[str, Extras] = defaultdict(Extras)
+        self.vba_project: bytes | None = None
+        self.ribbon: bytes | None = None
+
+    def sheet(self, title: str, is_plain: bool = False) -> Worksheet:
+        """Add a sheet. One that is not plain hides the grid."""
+        sheet: Worksheet = self.book.create_sheet(title)
+        sheet.sheet_view.showGridLines = is_plain
+        return sheet
+
+    def put(self, sheet: Worksheet, area: Area, value: Value | Formula, **looks: object) -> None:
+        """Write one value over `area`, merging it if it is more than a cell."""
+        cell: Any = sheet.cell(area.top, area.left)
+        if isinstance(value, Formula):
+            cell.value = "=" + value.text
+            self.extras[sheet.title].results[cell.coordinate] = value.result
+        elif isinstance(value, str):
+            cell.value = "".join(mark if mark.isprintable() or mark == "\n" else "?" for mark in value)
+            cell.data_type = "s"
+        else:
+            cell.value = value
+        for name, look in looks.items():
+            setattr(cell, name, look)
+        if area.rows * area.cols > 1:
+            sheet.merge_cells(str(area))
+
+    def name(self, name: str, sheet: Worksheet, area: Area, is_local: bool = False) -> None:
+        (sheet if is_local else self.book).defined_names[name] = DefinedName(name, attr_text=area.absolute(sheet.title))
+
+    def stream(self, sheet: Worksheet, area: Area, rows: Iterable[Sequence[Value | Formula]], look: str = "") -> None:
+        letters = [address(1, col)[:-1] for col in range(area.left, area.right + 1)]
+
+        def xml(row: int, values: Sequence[Value | Formula]) -> bytes:
+            cells = zip(letters, values, strict=False)
+            return "".join([cell_xml(f"{letter}{row}", value, look) for letter, value in cells]).encode()
+
+        self.extras[sheet.title].block = Block(area, ((None, xml(*row)) for row in enumerate(rows, area.top)))
+
+    def table_sheet(self, title: str, headings: Sequence[str], count: int, rows: Iterable[Sequence[Value]]) -> None:
+        """Add a sheet that is one table, named like the sheet."""
+        sheet = self.sheet(title, is_plain=True)
+        for col, heading in enumerate(headings, 1):
+            looks = {"font": font(10, style.LIGHT, True), "fill": fill(style.FRAME), "alignment": aligned()}
+            self.put(sheet, Area(1, col, 1, col), heading, **looks)
+        set_widths(sheet, 1, 104, len(headings))
+        set_heights(sheet, 1, 24)
+        look = f' s="{style_id(sheet, alignment=aligned())}"'
+        self.stream(sheet, Area(2, 1, count + 1, len(headings)), rows, look)
+        stripes = TableStyleInfo("TableStyleLight1", showRowStripes=True)
+        sheet.add_table(Table(displayName=title, ref=str(Area(1, 1, count + 1, len(headings))), tableStyleInfo=stripes))
+        sheet.freeze_panes = "A2"
+        sheet.print_title_rows = "1:1"
+        fit_to_page(sheet, is_wide=False)

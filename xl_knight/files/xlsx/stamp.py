@@ -1,0 +1,34 @@
+"""A custom document property that shows a workbook is as we wrote it: any save changes its parts."""
+
+import hashlib
+import zipfile
+import zlib
+from pathlib import Path
+
+from xl_knight.names import FORMAT
+
+PART = "docProps/custom.xml"
+_TEMPLATE = (
+    '<Properties xmlns="http://schemas.openxmlformats.org/officeDocument/2006/custom-properties" '
+    'xmlns:vt="http://schemas.openxmlformats.org/officeDocument/2006/docPropsVTypes">'
+    '<property fmtid="{{D5CDD505-2E9C-101B-9397-08002B2CF9AE}}" pid="2" name="xl-knight">'
+    "<vt:lpwstr>format {}, {}</vt:lpwstr></property></Properties>"
+)
+
+
+def _fingerprint(archive: zipfile.ZipFile, kind: str) -> str:
+    parts = sorted((part.filename, part.CRC) for part in archive.infolist() if part.filename != PART)
+    return f"{kind} {hashlib.sha256(repr(parts).encode()).hexdigest()[:16]}"
+
+
+def add_stamp(archive: zipfile.ZipFile, kind: str) -> None:
+    """Call this last."""
+    archive.writestr(PART, _TEMPLATE.format(FORMAT, _fingerprint(archive, kind)))
+
+
+def is_untouched(path: Path, kind: str) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive, archive.open(PART) as part:
+            return _fingerprint(archive, kind).encode() in part.read(4096)
+    except (zipfile.BadZipFile, zlib.error, KeyError, RuntimeError, EOFError, ValueError):
+        return False

@@ -1,0 +1,181 @@
+"""Ranges and fonts of the Calc engine.
+
+They fail where Excel fails, though Calc would let it pass: on a protected sheet, with several areas, with long
+addresses, and with text that Excel takes for a number or a formula.
+"""
+
+import re
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from xlwings import XlwingsError, base_classes, utils
+
+from xl_knight.names import Area, cell_at
+
+if TYPE_CHECKING:
+    from xl_knight.live.calc.engine import Sheet
+
+_CONTENTS = 1 | 2 | 4 | 16  # numbers, dates, text and formulas
+_NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")
+_LONGEST_ADDRESS = 255
+_NO_COLOUR = -1
+
+Colour = tuple[int, int, int]
+
+
+def _packed(colour: Colour | str | int) -> int:
+    if not isinstance(colour, tuple):
+        colour = utils.hex_to_rgb(colour) if isinstance(colour, str) else utils.int_to_rgb(colour)
+    return int.from_bytes(bytes(colour))
+
+
+def _unpacked(colour: int) -> Colour:
+    return colour >> 16 & 255, colour >> 8 & 255, colour & 255
+
+
+def _as_typed(value: object) -> object:
+    """Excel reads text that is written to a cell as if it were typed."""
+    if isinstance(value, str):
+        return value[1:] if value.startswith("'") else float(value) if _NUMBER.fullmatch(value) else value
+    if value is not None and not isinstance(value, int | float):
+        raise XlwingsError(f"The Calc engine writes numbers and text, not {type(value).__name__}.")
+    return "" if value is None else float(value)
+
+
+class Range(base_classes.Range):
+    """As in Excel, a range of several areas reports the place, the shape and the values of its first."""
+
+    def __init__(self, sheet: "Sheet", area: Area, *more: Area) -> None:
+        self._sheet, self.area, self.areas = sheet, area, [area, *more]
+
+    @property
+    def sheet(self) -> "Sheet":
+        return self._sheet
+
+    @property
+    def row(self) -> int:
+        return self.area.top
+
+    @property
+    def column(self) -> int:
+        return self.area.left
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.area.rows, self.area.cols
+
+    @property
+    def address(self) -> str:
+        whole = ",".join(area.absolute() for area in self.areas)
+        return whole if len(whole) <= _LONGEST_ADDRESS else whole[: whole.rindex(",", 0, _LONGEST_ADDRESS + 1)]
+
+    @cached_property
+    def api(self) -> Any:
+        top, left, bottom, right = self.area
+        return self._sheet.api.getCellRangeByPosition(left - 1, top - 1, right - 1, bottom - 1)
+
+    def __len__(self) -> int:
+        return self.area.rows * self.area.cols
+
+    def __call__(self, index: int, col: int | None = None) -> "Range":
+        down, right = divmod(index - 1, self.area.cols) if col is None else (index - 1, col - 1)
+        return Range(self._sheet, cell_at(self.row + down, self.column + right))
+
+    @property
+    def raw_value(self) -> Any:
+        rows = self.api.getDataArray()
+        return rows[0][0] if len(self) == 1 else rows
+
+    @raw_value.setter
+    def raw_value(self, value: Any) -> None:
+        given = value if isinstance(value, list | tuple) else [[value] * self.area.cols] * self.area.rows
+        self._require_unlocked()
+        self.api.setDataArray(tuple(tuple(map(_as_typed, row)) for row in given))
+        for down, row in enumerate(given):
+            for right, entry in enumerate(row):
+                if isinstance(entry, str) and entry.startswith("="):
+                    self.api.getCellByPosition(right, down).setFormula(entry)
+
+    @property
+    def formula(self) -> Any:
+        rows = self.api.getFormulaArray()
+        return rows[0][0] if len(self) == 1 else rows
+
+    @formula.setter
+    def formula(self, value: Any) -> None:
+        self.raw_value = value
+
+    def clear_contents(self) -> None:
+        self._require_unlocked()
+        self.api.clearContents(_CONTENTS)
+
+    @property
+    def merge_cells(self) -> bool | None:
+        """None when only some of the cells are merged."""
+        cursor = self._sheet.api.createCursorByRange(self.api)
+        cursor.collapseToMergedArea()
+        if not self.api.getIsMerged() and cursor.AbsoluteName == self.api.AbsoluteName:
+            return False
+        return True if len(self) == 1 else None
+
+    @property
+    def color(self) -> Colour | None:
+        colour = self.api.CellBackColor
+        return None if colour == _NO_COLOUR else _unpacked(colour)
+
+    @color.setter
+    def color(self, colour: Colour | str | int | None) -> None:
+        self.format("CellBackColor", _NO_COLOUR if colour is None else _packed(colour))
+
+    @property
+    def font(self) -> "Font":
+        return Font(self)
+
+    def select(self) -> None:
+        self._sheet.book.api.CurrentController.select(self.api)
+
+    def format(self, name: str, value: object) -> None:
+        if self._sheet.api.isProtected():
+            raise XlwingsError("The cell is on a protected sheet.")
+        self.api.setPropertyValue(name, value)
+
+    def _require_unlocked(self) -> None:
+        if self._sheet.api.isProtected() and self.api.CellProtection.IsLocked:
+            raise XlwingsError("The cell is on a protected sheet.")
+
+
+class Font(base_classes.Font):
+    def __init__(self, cells: Range) -> None:
+        self._cells = cells
+
+    @property
+    def name(self) -> str:
+        return str(self._cells.api.CharFontName)
+
+    @name.setter
+    def name(self, name: str) -> None:
+        self._cells.format("CharFontName", name)
+
+    @property
+    def size(self) -> float:
+        return float(self._cells.api.CharHeight)
+
+    @size.setter
+    def size(self, points: float) -> None:
+        self._cells.format("CharHeight", float(points))
+
+    @property
+    def bold(self) -> bool:
+        return bool(self._cells.api.CharWeight > 100)
+
+    @bold.setter
+    def bold(self, is_bold: bool) -> None:
+        self._cells.format("CharWeight", 150.0 if is_bold else 100.0)
+
+    @property
+    def color(self) -> Colour:
+        return _unpacked(max(0, self._cells.api.CharColor))
+
+    @color.setter
+    def color(self, colour: Colour | str | int) -> None:
+        self._cells.format("CharColor", _packed(colour))

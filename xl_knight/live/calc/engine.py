@@ -1,0 +1,240 @@
+"""Books, sheets and names of the Calc engine: as much of xlwings as a knight's tour needs."""
+
+import re
+import zlib
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import xlwings as xw
+from xlwings import base_classes
+
+from xl_knight.errors import UnavailableError
+from xl_knight.live.calc.bridge import load_uno, properties
+from xl_knight.live.calc.cells import Range
+from xl_knight.names import Area, bounds, cell_at, parse_reference
+
+_FILTERS = {".xlsx": "Calc MS Excel 2007 XML", ".xlsm": "Calc MS Excel 2007 VBA XML", ".ods": "calc8"}
+_SHEET_PREFIX = re.compile(r"(:?)\$?('(?:[^']|'')+'|[^\s'.:;~(),$]+)\.(?=[$#A-Z])")
+
+
+class Engine:
+    name, type = "calc", "desktop"
+
+    @staticmethod
+    def prepare_xl_data_element(value: Any, options: object) -> Any:
+        return value.item() if hasattr(value, "item") else value
+
+    @staticmethod
+    def clean_value_data(
+        data: list[list[Any]], dates: object, empty: object, number: Callable[[float], object] | None, errors: object
+    ) -> list[list[Any]]:
+        def clean(value: object) -> object:
+            return empty if value in ("", None) else number(value) if number and isinstance(value, float) else value
+
+        return [[clean(value) for value in row] for row in data]
+
+
+class App(base_classes.App):
+    """Calc keeps these settings for each document, so each has an App of its own."""
+
+    engine = Engine()
+    display_alerts = False
+
+    def __init__(self, document: Any) -> None:
+        self._document = document
+        self._indicator: Any = None
+        self._status: str | bool = False
+
+    @cached_property
+    def pid(self) -> int:
+        """UNO has no process id to give. This is as good for telling open documents apart."""
+        return zlib.crc32(f"{self._document.RuntimeUID} {self._document.URL}".encode())
+
+    @property
+    def screen_updating(self) -> bool:
+        return not self._document.hasControllersLocked()
+
+    @screen_updating.setter
+    def screen_updating(self, is_on: bool) -> None:
+        if is_on != self.screen_updating:
+            (self._document.unlockControllers if is_on else self._document.lockControllers)()
+
+    @property
+    def status_bar(self) -> str | bool:
+        return self._status
+
+    @status_bar.setter
+    def status_bar(self, text: str | bool) -> None:
+        if self._indicator:
+            self._indicator.end()
+        self._indicator = self._document.CurrentController.StatusIndicator if text else None
+        if self._indicator:
+            self._indicator.start(text, 0)
+        self._status = text
+
+
+class Book(base_classes.Book):
+    def __init__(self, document: Any) -> None:
+        self._document, self._app = document, App(document)
+
+    @property
+    def api(self) -> Any:
+        return self._document
+
+    @property
+    def app(self) -> App:
+        return self._app
+
+    @property
+    def name(self) -> str:
+        return Path(self.fullname).name
+
+    @property
+    def fullname(self) -> str:
+        self._document.Sheets.getCount()  # fails once the document is closed, as any call does in Excel
+        url = self._document.getURL()
+        return str(load_uno().fileUrlToSystemPath(url) if url.startswith("file:") else url or self._document.Title)
+
+    @property
+    def sheets(self) -> "Sheets":
+        return Sheets(self)
+
+    @property
+    def names(self) -> "Names":
+        return Names(self)
+
+    def activate(self) -> None:
+        self._document.CurrentController.Frame.activate()
+
+    def save(self, path: str | None = None, password: str | None = None) -> None:
+        target = Path(path or self.fullname).resolve()
+        if password or target.suffix.lower() not in _FILTERS:
+            raise xw.XlwingsError(f"The Calc engine saves {', '.join(_FILTERS)}, with no password.")
+        self._document.storeAsURL(target.as_uri(), properties(FilterName=_FILTERS[target.suffix.lower()]))
+
+    def close(self) -> None:
+        self._document.close(True)
+
+
+class Sheets(base_classes.Sheets):
+    def __init__(self, book: Book) -> None:
+        self._book, self._sheets = book, book.api.Sheets
+
+    @property
+    def active(self) -> "Sheet":
+        return Sheet(self._book, self._book.api.CurrentController.ActiveSheet)
+
+    def __call__(self, key: int | str) -> "Sheet":
+        return Sheet(self._book, self._sheets.getByName(key) if isinstance(key, str) else self._sheets.getByIndex(key - 1))
+
+    def __len__(self) -> int:
+        return int(self._sheets.getCount())
+
+    def __iter__(self) -> Iterator["Sheet"]:
+        return (self(index + 1) for index in range(len(self)))
+
+
+class Sheet(base_classes.Sheet):
+    def __init__(self, book: Book, sheet: Any) -> None:
+        self._book, self._sheet = book, sheet
+
+    @property
+    def api(self) -> Any:
+        return self._sheet
+
+    @property
+    def book(self) -> Book:
+        return self._book
+
+    @property
+    def name(self) -> str:
+        return str(self._sheet.getName())
+
+    def activate(self) -> None:
+        self._book.api.CurrentController.setActiveSheet(self._sheet)
+
+    def range(self, first: Any, last: Any = None) -> Range:
+        return Range(self, bounds([self._area(corner) for corner in (first, last) if corner is not None]))
+
+    def _area(self, corner: Range | str | tuple[int, ...]) -> Area:
+        if isinstance(corner, Range):
+            return corner.area
+        if isinstance(corner, str):
+            reference = parse_reference(corner)
+            if not reference or len(reference[1]) > 1:  # as on a Mac
+                raise xw.XlwingsError(f"{corner!r} is not the address of one area.")
+            return reference[1][0]
+        if 0 in corner:
+            raise IndexError("Rows and columns count from 1.")
+        row, col, *shape = corner
+        return Area(row, col, row + shape[0] - 1, col + shape[1] - 1) if shape else cell_at(row, col)
+
+
+class Name(base_classes.Name):
+    def __init__(self, book: Book, name: str, definition: Any) -> None:
+        self._book, self._name, self._definition = book, name, definition
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    @property
+    def refers_to(self) -> str:
+        """In Excel's notation: $Sheet.$A$1~$Sheet.$C$3 becomes =Sheet!$A$1,Sheet!$C$3."""
+        content = _SHEET_PREFIX.sub(lambda match: match[1] or f"{match[2]}!", self._definition.getContent())
+        return "=" + re.sub(r"('(?:[^']|'')+')|[~;]", lambda match: match[1] or ",", content)
+
+    @property
+    def refers_to_range(self) -> Range:
+        reference = parse_reference(self.refers_to)
+        if not reference or not reference[0]:
+            raise xw.XlwingsError(f"The name {self._name} is {self.refers_to}, which is not a range.")
+        return Range(self._book.sheets(reference[0]), *reference[1])
+
+
+class Names(base_classes.Names):
+    def __init__(self, book: Book) -> None:
+        self._book = book
+
+    def snapshot(self) -> list[tuple[str, Name]]:
+        scopes = {"": self._book.api.NamedRanges}
+        scopes |= {_prefix(sheet.name): sheet.api.NamedRanges for sheet in self._book.sheets}
+        return [
+            (prefix + name, Name(self._book, prefix + name, scope.getByName(name)))
+            for prefix, scope in scopes.items()
+            for name in scope.getElementNames()
+        ]
+
+    def _find(self, wanted: str) -> Name | None:
+        """As in Excel, case does not matter, and the active sheet's own name comes first."""
+        names = {text.lower(): name for text, name in self.snapshot()}
+        return names.get((_prefix(self._book.sheets.active.name) + wanted).lower()) or names.get(wanted.lower())
+
+    def contains(self, wanted: str) -> bool:
+        return self._find(wanted) is not None
+
+    def __call__(self, wanted: str) -> Name:
+        if (name := self._find(wanted)) is None:
+            raise KeyError(wanted)
+        return name
+
+
+def _prefix(sheet: str) -> str:
+    return f"{sheet}!" if sheet.isidentifier() else "'{}'!".format(sheet.replace("'", "''"))
+
+
+def books_of(desktop: Any) -> list[xw.Book]:
+    is_sheet = "com.sun.star.sheet.SpreadsheetDocument"
+    documents = [item for item in desktop.Components if hasattr(item, "supportsService") and item.supportsService(is_sheet)]
+    return [xw.Book(impl=Book(document)) for document in documents]
+
+
+def load_book(desktop: Any, path: Path, **options: object) -> xw.Book:
+    document = desktop.loadComponentFromURL(path.resolve().as_uri(), "_blank", 0, properties(**options))
+    if document is None or not hasattr(document, "Sheets"):
+        if document is not None:
+            document.close(True)
+        raise UnavailableError(f"Calc could not open {path}: it is open elsewhere, or is not a workbook. Close or check it.")
+    return xw.Book(impl=Book(document))

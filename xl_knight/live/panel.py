@@ -1,0 +1,134 @@
+"""The control panel: its settings as people type them, and the cells that a run writes back to."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from xl_knight import style
+from xl_knight.errors import InputError, quoted
+from xl_knight.live.places import Names, Place, as_text
+from xl_knight.names import DEFAULT_DELAY_MS, EXAMPLES, MAX_DELAY_MS, Area, Example
+from xl_knight.tours.board import Square, square_of
+from xl_knight.tours.request import VBA_ORDER, Request, choose_seed, parse_order, parse_rule
+
+Setting = TypeVar("Setting")
+
+_YES = {"yes": True, "y": True, "true": True, "1": True, "no": False, "n": False, "false": False, "0": False}
+_BACKS_UP = {"stop": False, "backup": True, "backtrack": True}
+
+
+@dataclass(frozen=True)
+class Settings:
+    place: Place
+    request: Request
+    backs_up: bool = False
+    piece: str = style.KNIGHT
+    piece_font: str = style.KNIGHT_FONT
+
+
+def parse_delay(text: str) -> float:
+    """Return seconds.
+
+    >>> parse_delay("250 ms"), parse_delay("1,5s"), parse_delay("1,000")
+    (0.25, 1.5, 1.0)
+    """
+    plain = re.sub(r"(?<=[1-9])[,.](?=000(ms)?$)", "", _squeezed(text)).replace(",", ".")
+    match = re.fullmatch(r"(\d*\.?\d+)(ms|msec|milliseconds?)?|(\d*\.?\d+)(s|secs?|seconds?)", plain)
+    if not match or (milliseconds := float(match[1] or 1000 * float(match[3]))) > MAX_DELAY_MS:
+        raise InputError(f"{quoted(text)} is not a delay. Give milliseconds from 0 to {MAX_DELAY_MS}, such as 250.")
+    return milliseconds / 1000
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.lower().split())
+
+
+def _one_of(choices: dict[str, Setting], allowed: str) -> Callable[[str], Setting]:
+    def parse(text: str) -> Setting:
+        if (key := _squeezed(text).replace("-", "")) not in choices:
+            raise InputError(f"{quoted(text)} is not allowed. Choose {allowed}.")
+        return choices[key]
+
+    return parse
+
+
+def _parse_seed(text: str) -> int:
+    if not re.fullmatch(r"\d{1,15}", digits := _squeezed(text)):
+        raise InputError(f"{quoted(text)} is not a seed. Give a whole number of at most 15 digits, or leave it empty.")
+    return int(digits)
+
+
+def _parse_piece(text: str) -> str:
+    if len(text) > 4 or re.search(r"\d", text):
+        raise InputError(f"{quoted(text)} cannot be the piece. Give one character that is not a digit.")
+    return text
+
+
+def _example_choices() -> dict[str, Example | None]:
+    spellings = {_squeezed(label): example for label, example in EXAMPLES.items()}
+    numbered = {f"{prefix}{label[0]}": example for label, example in EXAMPLES.items() for prefix in ("", "example")}
+    return {"none": None, "no": None, **spellings, **numbered}
+
+
+class Panel:
+    """Only `Board` is required. A setting that is missing or empty has its default."""
+
+    def __init__(self, names: Names, board: Place) -> None:
+        self._names, self.board, self._sheet = names, board, board.sheet.name
+        self._places: dict[str, Place | None] = {}
+
+    def place(self, name: str) -> Place | None:
+        if name not in self._places:
+            self._places[name] = self._names.find(name, self._sheet)
+        return self._places[name]
+
+    def delay(self) -> float:
+        return self._read("Delay", parse_delay, DEFAULT_DELAY_MS / 1000)
+
+    def settings(self) -> Settings:
+        board = self.board.board
+        start = self._read("StartSquare", lambda text: None if _squeezed(text) == "random" else square_of(board, text), None)
+        closed = self._read("Closed", _one_of(_YES, "Yes or No"), False)
+        rule = self._read("Rule", parse_rule, "warnsdorff")
+        order = self._read("Order", parse_order, VBA_ORDER)
+        seed = choose_seed(self._read("Seed", _parse_seed, None))
+        request = Request(board, {1: start} if start else {}, closed, rule, order, seed)
+        backs_up = self._read("DeadEnds", _one_of(_BACKS_UP, "Stop or Back up"), False)
+        return self.with_piece(Settings(self.board, request, backs_up))
+
+    def with_piece(self, settings: Settings) -> Settings:
+        piece = self._read("Piece", _parse_piece, style.KNIGHT)
+        return replace(settings, piece=piece, piece_font=self._read("PieceFont", str, style.KNIGHT_FONT))
+
+    def example(self) -> Settings | None:
+        """An example takes the place of the other settings, and leaves their cells as they are."""
+        example = self._read("Example", _one_of(_example_choices(), "None, 1 or 2"), None)
+        if example is None:
+            return None
+        side, place = example.side, self.board
+        if (place.box.rows, place.box.cols, len(place.board)) != (side, side, side**2):
+            spare = self.place("ExampleBoard")
+            if spare is None or min(spare.box.rows, spare.box.cols) < side:
+                raise InputError(f"This example needs a {side}x{side} Board. Set Example to None.")
+            _, left, bottom, _ = spare.box
+            place = Place(spare.sheet, [Area(bottom - side + 1, left, bottom, left + side - 1)])
+        request = Request(place.board, {1: Square(side - 1, 0)}, rule="ordered", order=example.order)
+        return self.with_piece(Settings(place, request, backs_up=True))
+
+    def _read(self, name: str, parse: Callable[[str], Setting], default: Setting) -> Setting:
+        if (place := self.place(name)) is None:
+            return default
+        value = place.first_cell.value
+        text = "" if value is None else f"{value:.15g}" if isinstance(value, float) else str(value).strip()
+        try:
+            return parse(text) if text else default
+        except InputError as error:
+            raise InputError(f"{name} (cell {place.address(Square(0, 0))}): {error}") from None
+
+
+def write_output(place: Place | None, value: str | float) -> bool:
+    """Write to a cell that exists for our output, and return whether there is one."""
+    if place is not None:
+        place.first_cell.raw_value = as_text(value) if isinstance(value, str) else value
+    return place is not None

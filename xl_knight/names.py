@@ -1,0 +1,128 @@
+"""What the workbooks and the running program agree on: defined names, cells and their addresses.
+
+All of it is a stored format. Workbooks that exist rely on it, so add to it and never change it.
+"""
+
+import re
+from typing import NamedTuple
+
+from xl_knight.errors import InputError
+from xl_knight.tours.board import Board, Square, file_name, file_number
+
+FORMAT = 1
+MAX_ROWS, MAX_COLS = 1_048_576, 16_384
+MAX_LIVE_SIDE = 400
+DEFAULT_DELAY_MS, MAX_DELAY_MS = 250, 60_000
+
+# The hidden sheet through which the VBA launcher and Python talk. See docs/formats.md.
+LINK_SHEET = "xl-knight"
+LINK_CELLS = {"Format": "B1", "Python": "B2", "Key": "B3", "Run": "B4", "Presses": "B5", "State": "B6", "Message": "B7"}
+
+
+class Example(NamedTuple):
+    """One of the Warnsdorff applet's examples: the rule `ordered` from a1, backing up."""
+
+    side: int
+    order: str
+
+
+EXAMPLES = {"1: split board": Example(50, "27381546"), "2: 35 dead ends": Example(8, "57631842")}
+
+
+def require_live_size(rows: int, cols: int) -> None:
+    if max(rows, cols) > MAX_LIVE_SIDE:
+        raise InputError(
+            f"A live Board of {rows}x{cols} is too big: the limit is {MAX_LIVE_SIDE}x{MAX_LIVE_SIDE}. "
+            "Make it smaller, or use xl-knight export."
+        )
+
+
+def address(row: int, col: int) -> str:
+    """Rows and columns of a sheet count from 1.
+
+    >>> address(3, 28)
+    'AB3'
+    """
+    return f"{file_name(col - 1).upper()}{row}"
+
+
+class Area(NamedTuple):
+    """A rectangle of cells, with both ends included."""
+
+    top: int
+    left: int
+    bottom: int
+    right: int
+
+    @property
+    def rows(self) -> int:
+        return self.bottom - self.top + 1
+
+    @property
+    def cols(self) -> int:
+        return self.right - self.left + 1
+
+    def __str__(self) -> str:
+        first, last = address(self.top, self.left), address(self.bottom, self.right)
+        return first if first == last else f"{first}:{last}"
+
+    def absolute(self, sheet: str | None = None) -> str:
+        cells = re.sub(r"([A-Z]+)(\d+)", r"$\1$\2", str(self))
+        return cells if sheet is None else "'{}'!{}".format(sheet.replace("'", "''"), cells)
+
+
+def cell_at(row: int, col: int) -> Area:
+    return Area(row, col, row, col)
+
+
+def bounds(areas: list[Area]) -> Area:
+    tops, lefts, bottoms, rights = zip(*areas, strict=True)
+    return Area(min(tops), min(lefts), max(bottoms), max(rights))
+
+
+def board_of(areas: list[Area]) -> Board:
+    """Return the board that these areas make. The gaps between them are holes."""
+    box = bounds(areas)
+    whole = Board(box.rows, box.cols)
+    if len(areas) == 1:
+        return whole
+    covered = {
+        Square(row - box.top, col - box.left)
+        for area in areas
+        for row in range(area.top, area.bottom + 1)
+        for col in range(area.left, area.right + 1)
+    }
+    return Board(box.rows, box.cols, set(whole) - covered)
+
+
+_CELL = r"\$?([A-Za-z]{1,3})\$?(\d{1,7})"
+_AREA = re.compile(rf"(?:('(?:[^']|'')+'|[^'!,;()\s]+)!)?{_CELL}(?::{_CELL})?(?:[,;]|$)")
+
+
+def parse_reference(text: str) -> tuple[str | None, list[Area]] | None:
+    """Return the sheet and the areas of a plain reference on one sheet, or None for any other formula.
+
+    >>> parse_reference("='Bob''s go'!$B$2:$C$3,'Bob''s go'!$E$5")
+    ("Bob's go", [Area(top=2, left=2, bottom=3, right=3), Area(top=5, left=5, bottom=5, right=5)])
+    """
+    text = text.strip().removeprefix("=")
+    text = text[1:-1] if text.startswith("(") and text.endswith(")") else text
+    sheets, areas, position = set(), [], 0
+    while position < len(text):
+        if not (match := _AREA.match(text, position)):
+            return None
+        sheet, left, top, right, bottom = match.groups()
+        if sheet:
+            sheets.add(sheet[1:-1].replace("''", "'") if sheet.startswith("'") else sheet)
+        corners = ((top, left), (bottom or top, right or left))
+        areas.append(bounds([cell_at(int(row), file_number(col) + 1) for row, col in corners]))
+        position = match.end()
+    return (sheets.pop() if sheets else None, areas) if areas and len(sheets) < 2 else None
+
+
+# While stepping, a candidate square shows its exits and its place in the priority order: "3 (#5)".
+HINT_PATTERN = r"\d \(#\d\)"
+
+
+def hint_text(exits: int, place: int) -> str:
+    return f"{exits} (#{place})"

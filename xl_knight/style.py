@@ -1,0 +1,39 @@
+"""The fonts, colours and piece of every output."""
+
+from typing import NamedTuple
+
+LIGHT, DARK = "F2E5C8", "CFA36E"
+FRAME, INK, MUTED, PAPER = "45311F", "2B1D10", "6B5B49", "FFFFFF"
+LINE, CLOSING_LINE = "1B4A7A", "B3261E"
+START, END, CURRENT = "87CEEB", "FF9900", "FFF3A8"
+HOLE, HOLE_HATCH = "A3A3A3", "595959"
+PALE_LIGHT, PALE_DARK = "FFFBEE", "EBD9B4"
+VISITED_LIGHT, VISITED_DARK = "E6F1DC", "BBD5A6"
+INPUT, RULE_LINE = "FFF9E8", "D9CDB8"
+# From the first step to the last. It grows darker all the way, so it still reads in greyscale.
+SCALE = ("FFFBD6", "7FCDBB", "3478B8")
+SERIES = ("1B4A7A", "D9730D", "2E8B57", "B3261E", "7B4FA3")
+
+TEXT_FONT = "Arial"
+KNIGHT = "♞"
+KNIGHT_FONT = "Segoe UI Symbol"  # where it is missing, the system finds another font that has the knight
+
+
+class CellFont(NamedTuple):
+    """A bold font for a square of the live board."""
+
+    size: int
+    colour: str
+    name: str = TEXT_FONT
+
+
+# The VBA's two fonts: ColorIndex 45 and 1.
+PIECE = CellFont(28, "FF9900")
+VISITED = CellFont(8, "000000")
+HINT = CellFont(11, "D00000")
+TABLE = CellFont(13, LINE)
+
+
+def rgb(colour: str) -> tuple[int, int, int]:
+    red, green, blue = bytes.fromhex(colour)
+    return red, green, blue
