@@ -19,6 +19,10 @@ def grid(book, name="Board"):
     return [list(row) for row in cells(book, name).getDataArray()]
 
 
+def font_of(cell):
+    return cell.CharFontName, cell.CharHeight, cell.CharWeight, f"{cell.CharColor:06X}"
+
+
 def filled(book):
     return sum(entry != "" for row in grid(book) for entry in row)
 
@@ -31,7 +35,9 @@ def enter(book, **entries):
 def control(book, wanted):
     shapes = book.api.CurrentController.ActiveSheet.DrawPage
     models = (shape.Control for shape in shapes if shape.ShapeType.endswith("ControlShape"))
-    return book.api.CurrentController.getControl(next(model for model in models if getattr(model, "Label", "") == wanted))
+    return book.api.CurrentController.getControl(
+        next(model for model in models if getattr(model, "Label", "") == wanted)
+    )
 
 
 def press(book, label):
@@ -61,9 +67,9 @@ def status(book, words, seconds=60):
 
 
 def pythons(book):
-    """Return the live processes that this workbook's buttons have started."""
-    key = book.api.Sheets.getByName("xl-knight").getCellRangeByName("B3").String
-    return [process for process in psutil.process_iter(["cmdline"]) if key in " ".join(process.info["cmdline"] or ())]
+    """Return the processes of the current run."""
+    run = "--run=" + book.api.Sheets.getByName("xl-knight").getCellRangeByName("B4").String
+    return [process for process in psutil.process_iter(["cmdline"]) if run in (process.info["cmdline"] or ())]
 
 
 def has_ended(process):

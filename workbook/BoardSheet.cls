@@ -7,7 +7,7 @@ Private Sub Worksheet_SelectionChange(ByVal Target As Range)
     Dim leftmost As Long
     Dim lowest As Long
     On Error GoTo NotASquare
-    If Target.Rows.Count > 1 Or Target.Columns.Count > 1 Or Knight.IsRunning() Then Exit Sub
+    If Target.Rows.Count > 1 Or Target.Columns.Count > 1 Or IsRunning() Then Exit Sub
     Set board = ThisWorkbook.Names("Board").RefersToRange
     If Application.Intersect(Target, board) Is Nothing Then Exit Sub
     leftmost = Target.Column

@@ -5,11 +5,11 @@ Option Explicit
 Private Const UNSAFE As String = """$`\|"
 
 ' Returns what went wrong, or "".
-Public Function Launch(ByVal arguments As String) As String
+Public Function LaunchPython(ByVal arguments As String) As String
     Dim index As Long
     For index = 1 To Len(UNSAFE)
         If InStr(ThisWorkbook.FullName, Mid(UNSAFE, index, 1)) > 0 Then
-            Launch = "Take the " & Mid(UNSAFE, index, 1) & " out of this file's name or folder: " & _
+            LaunchPython = "Take the " & Mid(UNSAFE, index, 1) & " out of this file's name or folder: " & _
                 "on a Mac, Python cannot be started from there."
             Exit Function
         End If
@@ -18,8 +18,8 @@ Public Function Launch(ByVal arguments As String) As String
 End Function
 
 ' RunPython shows Python's errors itself.
-Public Function Failure() As String
-    Failure = ""
+Public Function PythonFailure() As String
+    PythonFailure = ""
 End Function
 
 Public Function MacroName(ByVal procedure As String) As String

@@ -4,28 +4,28 @@ Option Explicit
 Private process As Object
 
 ' Returns what went wrong, or "".
-Public Function Launch(ByVal arguments As String) As String
+Public Function LaunchPython(ByVal arguments As String) As String
     Dim scriptHost As Object
     Dim variables As Object
     On Error GoTo NotStarted
     Set scriptHost = CreateObject("WScript.Shell")
     ' Exec expands %NAME% once, so a path that holds a percent sign is only safe inside a variable.
     Set variables = scriptHost.Environment("Process")
-    variables.Item("XL_KNIGHT_PYTHON") = Knight.PythonPath()
+    variables.Item("XL_KNIGHT_PYTHON") = PythonPath()
     Set process = scriptHost.Exec("""%XL_KNIGHT_PYTHON%"" -P -m xl_knight.launch " & arguments & _
         " --window=" & CStr(Application.Hwnd))
     Exit Function
 NotStarted:
-    Launch = "Python could not be started (" & Knight.PythonPath() & "): " & OneLine(Err.Description)
+    LaunchPython = "Python could not be started (" & PythonPath() & "): " & OneLine(Err.Description)
 End Function
 
 ' Returns Python's last words if it has ended, or "".
-Public Function Failure() As String
+Public Function PythonFailure() As String
     Dim words As String
     If process Is Nothing Then Exit Function
     If process.Status = 0 Or process.ExitCode = 0 Then Exit Function
     If Not process.StdErr.AtEndOfStream Then words = process.StdErr.ReadAll()
-    Failure = "Python failed with exit status " & CStr(process.ExitCode) & ": " & Right(OneLine(words), 250)
+    PythonFailure = "Python failed with exit status " & CStr(process.ExitCode) & ": " & Right(OneLine(words), 250)
 End Function
 
 Public Function MacroName(ByVal procedure As String) As String

@@ -70,7 +70,7 @@ Public Sub BeginRun(ByVal book As Object, ByVal action As String, ByVal presses 
     SetNote PRESSES_CELL, presses
     SetNote MESSAGE_CELL, ""
     TrySetStatus "Starting Python..."
-    problem = Host.Launch("--format=1 --action=" & action & " --run=" & runId & _
+    problem = LaunchPython("--format=1 --action=" & action & " --run=" & runId & _
         " --launcher=" & Encoded(ThisWorkbook.Name) & " --book=" & Encoded(book.Name))
     If problem <> "" Then
         ReportFailure problem
@@ -93,7 +93,7 @@ Public Sub WatchPython()
     If Note(STATE_CELL) = lastState Then quietSeconds = quietSeconds + 1 Else quietSeconds = 0
     lastState = Note(STATE_CELL)
     hasAnswered = (InStr(lastState, Note(RUN_CELL) & " ") = 1)
-    problem = Host.Failure()
+    problem = PythonFailure()
     If problem = "" And quietSeconds >= IIf(hasAnswered, SECONDS_OF_SILENCE, SECONDS_TO_ANSWER) Then
         problem = "Python does not answer (" & PythonPath() & ")."
     End If
@@ -107,13 +107,13 @@ End Sub
 ' Excel would open a closed workbook again to keep the appointment.
 Public Sub StopWatching()
     On Error Resume Next
-    If isWatching Then Application.OnTime nextWatch, Host.MacroName("WatchPython"), , False
+    If isWatching Then Application.OnTime nextWatch, MacroName("WatchPython"), , False
     isWatching = False
 End Sub
 
 Private Sub WatchAgain()
     nextWatch = Now + TimeSerial(0, 0, 1)
-    Application.OnTime nextWatch, Host.MacroName("WatchPython")
+    Application.OnTime nextWatch, MacroName("WatchPython")
     isWatching = True
 End Sub
 

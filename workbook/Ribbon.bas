@@ -14,23 +14,23 @@ NotAdded:
 End Sub
 
 Public Sub OnStart(ByVal control As Object)
-    If HasBoard() Then Knight.BeginRun ActiveWorkbook, "start", ""
+    If HasBoard() Then BeginRun ActiveWorkbook, "start", ""
 End Sub
 
 Public Sub OnStop(ByVal control As Object)
-    Knight.StopKnightsTour
+    StopKnightsTour
 End Sub
 
 Public Sub OnPause(ByVal control As Object)
-    Knight.PauseKnightsTour
+    PauseKnightsTour
 End Sub
 
 Public Sub OnStep(ByVal control As Object)
-    If HasBoard() Then Knight.StepIn ActiveWorkbook
+    If HasBoard() Then StepIn ActiveWorkbook
 End Sub
 
 Public Sub OnEveryStart(ByVal control As Object)
-    If HasBoard() Then Knight.BeginRun ActiveWorkbook, "every", ""
+    If HasBoard() Then BeginRun ActiveWorkbook, "every", ""
 End Sub
 
 Private Function HasBoard() As Boolean

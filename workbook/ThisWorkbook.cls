@@ -2,9 +2,9 @@ Option Explicit
 
 ' A workbook that was saved during a run has no run now.
 Private Sub Workbook_Open()
-    Knight.StopKnightsTour
+    StopKnightsTour
 End Sub
 
 Private Sub Workbook_BeforeClose(Cancel As Boolean)
-    Knight.StopWatching
+    StopWatching
 End Sub

@@ -1,6 +1,7 @@
 """The commands for Excel and Calc."""
 
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -27,7 +28,7 @@ _INSTALLING = {
 }
 
 
-def _host_option(hosts: dict[str, str]) -> Any:
+def _host_option(hosts: dict[str, str]) -> Callable[[options.Command], options.Command]:
     choice = click.Choice(list(hosts), case_sensitive=False)
     return click.option("--for", "host", type=choice, help="The launcher.  [default: this machine's]")
 

@@ -10,7 +10,8 @@ import click
 
 from xl_knight.cli.terminal import working
 from xl_knight.errors import InputError, InvalidTourError
-from xl_knight.files.reading import Grid, read_grid
+from xl_knight.files.reading import read_grid
+from xl_knight.files.reading.grid import Grid
 from xl_knight.tours.board import Board, name_of, parse_size, square_of
 from xl_knight.tours.request import RULE_NAMES, TIME_LIMIT, VBA_ORDER, Deadline, Request, make_request
 from xl_knight.tours.solve import solve
@@ -96,7 +97,9 @@ class TourOptions:
         (first_name, first), *others = boards.items()
         for name, other in others:
             if (other.rows, other.cols) != (first.rows, first.cols):
-                raise InputError(f"{first_name} gives the board {first}, but {name} gives {other}. Leave out {first_name}.")
+                raise InputError(
+                    f"{first_name} gives the board {first}, but {name} gives {other}. Leave out {first_name}."
+                )
         named = [name for text in self.without for name in re.split(r"[,;\s]+", text) if name]
         return Board(first.rows, first.cols, [*named, *(hole for board in boards.values() for hole in board.without)])
 
@@ -118,5 +121,7 @@ class TourOptions:
                 name = name_of(grid.board, actual)
                 raise InputError(f"{self.source} is a whole tour whose {option[2:]} is {name}. Leave out {option}.")
         if self.rule or self.order:
-            raise InputError(f"{self.source} is a whole tour, so there is nothing to search. Leave out --rule and --order.")
+            raise InputError(
+                f"{self.source} is a whole tour, so there is nothing to search. Leave out --rule and --order."
+            )
         return tour

@@ -34,7 +34,9 @@ def export_tour(tour: Tour, path: str | os.PathLike[str], *, force: bool = False
     fails raises `OSError` and leaves the old file whole.
     """
     if not isinstance(tour, Tour):
-        raise InputError(f"{quoted(tour)} is not a Tour. Get one from find_tour, or make one with Tour(board, squares).")
+        raise InputError(
+            f"{quoted(tour)} is not a Tour. Get one from find_tour, or make one with Tour(board, squares)."
+        )
     target = export_target(Path(path), tour.board, force)
     with target.open() as stream:
         _write(tour, target.path, stream)
@@ -52,8 +54,8 @@ def export_target(path: Path, board: Board, force: bool) -> Target:
         squares, side = _MAX_PICTURE[suffix]
         if board.rows * board.cols > squares or max(board.rows, board.cols) > side:
             raise InputError(
-                f"The {board} board is too big for a {suffix}: the limit is {squares:,} squares, and {side:,} on a side. "
-                f"Write {'a .png' if suffix == '.gif' else 'an .xlsx or a .csv'} instead."
+                f"The {board} board is too big for a {suffix}: the limit is {squares:,} squares, "
+                f"and {side:,} on a side. Write {'a .png' if suffix == '.gif' else 'an .xlsx or a .csv'} instead."
             )
     return Target(path, _IS_UNTOUCHED[suffix], force)
 

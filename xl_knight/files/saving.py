@@ -36,7 +36,9 @@ class Target:
                 return
             # Only Windows locks an open file. Elsewhere these marker files are the only sign.
             if any(path.with_name(name).exists() for name in (f"~${path.name}", f".~lock.{path.name}#")):
-                raise UnavailableError(f"{path} is open in Excel or Calc. Close it first; if it is closed, add --force.")
+                raise UnavailableError(
+                    f"{path} is open in Excel or Calc. Close it first; if it is closed, add --force."
+                )
             if not self.is_untouched(path):
                 raise UnavailableError(
                     f"{path} exists and may hold your work: this command did not write it, or it has been saved since. "

@@ -4,7 +4,7 @@ import shlex
 import sys
 import tempfile
 import zipfile
-from importlib.util import find_spec
+from importlib.metadata import distribution
 from pathlib import Path
 
 from pyopenvba import ExcelFile, VBAModuleKind
@@ -23,9 +23,7 @@ def vba_project(host: str, sheets: int, is_addin: bool) -> bytes:
         modules["Ribbon"] = SOURCES / "Ribbon.bas"
     if host == "mac":
         # RunPython must be the version of the xlwings that it will start.
-        spec = find_spec("xlwings")
-        assert spec and spec.origin
-        folder = Path(spec.origin).parent
+        folder = Path(str(distribution("xlwings").locate_file("xlwings")))
         modules |= {"xlwings": folder / "xlwings.bas", "Dictionary": folder / "addin/Dictionary.cls"}
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "project.xlsm")
@@ -34,7 +32,9 @@ def vba_project(host: str, sheets: int, is_addin: bool) -> bytes:
             project.delete_module("Module1")
             sheet_header = file.get_module("Sheet1")
             for number in range(2, sheets + 1):
-                project.add_module(f"Sheet{number}", sheet_header.replace("Sheet1", f"Sheet{number}"), kind=VBAModuleKind.other)
+                project.add_module(
+                    f"Sheet{number}", sheet_header.replace("Sheet1", f"Sheet{number}"), kind=VBAModuleKind.other
+                )
             file.set_module("ThisWorkbook", file.get_module("ThisWorkbook") + _source(SOURCES / "ThisWorkbook.cls"))
             if not is_addin:
                 file.set_module("Sheet1", sheet_header + _source(SOURCES / "BoardSheet.cls"))
@@ -62,6 +62,8 @@ def mac_interpreter(python: str) -> str:
     It must still begin with a slash, or AppleScript takes it for an old-style path.
     """
     if "|" in python or (python.startswith("/") and ":" in python):
-        raise UnavailableError(f"xlwings cannot start {python} on a Mac, as it holds | or :. Install it in another folder.")
+        raise UnavailableError(
+            f"xlwings cannot start {python} on a Mac, as it holds | or :. Install it in another folder."
+        )
     quoted = python[0] + shlex.quote(python[1:])
     return quoted.replace("\\", "\\\\").replace('"', '\\"')

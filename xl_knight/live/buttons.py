@@ -90,7 +90,9 @@ def sole_run(identity: str) -> Iterator[Callable[[], bool]]:
         with FileLock(claim.with_suffix(".lock"), timeout=_SECONDS_TO_GIVE_WAY):
             yield is_replaced
     except Timeout:
-        raise UnavailableError("An earlier run has not ended. Close the workbook, open it again and press Start.") from None
+        raise UnavailableError(
+            "An earlier run has not ended. Close the workbook, open it again and press Start."
+        ) from None
     finally:
         with suppress(OSError):
             if not is_replaced():

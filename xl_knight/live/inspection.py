@@ -88,5 +88,6 @@ def _require_writable(place: Place) -> None:
         if is_busy(error):
             raise
         raise InputError(
-            f"The sheet {quoted(place.sheet.name)} is protected or read-only. Unprotect it, or enable editing. {_UNCHANGED}"
+            f"The sheet {quoted(place.sheet.name)} is protected or read-only. "
+            f"Unprotect it, or enable editing. {_UNCHANGED}"
         ) from error

@@ -5,7 +5,6 @@ import random
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from numbers import Real
 
 import xlwings as xw
 
@@ -24,6 +23,9 @@ class KnightTour:
     A square is an xlwings range of one cell. `delay` is in seconds, and `rng` is anything with `random()`.
     Like the VBA, binding a range clears its contents.
     """
+
+    _walk: Walk | None
+    _last_move: float
 
     def __init__(
         self,
@@ -55,7 +57,7 @@ class KnightTour:
 
     @delay.setter
     def delay(self, seconds: float) -> None:
-        if not isinstance(seconds, Real) or not 0 <= seconds < math.inf:
+        if not isinstance(seconds, int | float) or not 0 <= seconds < math.inf:
             raise InputError(f"{quoted(seconds)} is not a delay. Give a number of seconds from 0.")
         self._delay = float(seconds)
 
@@ -93,7 +95,7 @@ class KnightTour:
     def _bind(self, place: Place) -> None:
         place.board  # noqa: B018 - refuses a range that is too big, before anything is cleared
         self._place, self._app = place, place.sheet.book.app
-        self._walk: Walk | None = None
+        self._walk = None
         self._sequence, self._last_move = 1, 0.0
         self._clear()
 

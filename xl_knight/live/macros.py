@@ -121,7 +121,8 @@ def _prepare(stage: Stage, panel: Panel, settings: Settings, delay: float | None
     stage.listen()
     line = stage.call(lambda: panel.place("PathLine")) if settings.place is panel.board else None
     if settings.place is not panel.board:
-        stage.call(settings.place.sheet.activate)
+        with suppress(Exception):  # xlwings refuses if another Excel is in front; the run need not end
+            stage.call(settings.place.sheet.activate)
     return stage.call(lambda: Painter(settings.place, settings.piece, settings.piece_font, line))
 
 

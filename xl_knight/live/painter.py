@@ -77,7 +77,9 @@ class Painter(KnightTour):
                 continue
             self._set_font(cells, font)
             cols = range(area.left, area.right + 1)
-            cells.value = [[numbers.get(place.square(row, col)) for col in cols] for row in range(area.top, area.bottom + 1)]
+            cells.value = [
+                [numbers.get(place.square(row, col)) for col in cols] for row in range(area.top, area.bottom + 1)
+            ]
 
     def _draw_line(self, walk: Walk, first: int, stop: int) -> None:
         """Write the centres of these steps for the chart, and blanks where the walk has no such step."""
@@ -85,7 +87,8 @@ class Painter(KnightTour):
             return
         board, (top, left, _, right) = walk.board, self._line.box
         points: list[list[float | str]] = [
-            [(col + 0.5) / board.cols, 1 - (row + 0.5) / board.rows] for row, col in map(walk.square, walk.path[first:stop])
+            [(col + 0.5) / board.cols, 1 - (row + 0.5) / board.rows]
+            for row, col in map(walk.square, walk.path[first:stop])
         ]
         points += [["", ""]] * (stop - first - len(points))
         self._line.range(Area(top + first, left, top + stop - 1, right)).raw_value = points

@@ -88,7 +88,9 @@ class Panel:
 
     def settings(self) -> Settings:
         board = self.board.board
-        start = self._read("StartSquare", lambda text: None if _squeezed(text) == "random" else square_of(board, text), None)
+        start = self._read(
+            "StartSquare", lambda text: None if _squeezed(text) == "random" else square_of(board, text), None
+        )
         closed = self._read("Closed", _one_of(_YES, "Yes or No"), False)
         rule = self._read("Rule", parse_rule, "warnsdorff")
         order = self._read("Order", parse_order, VBA_ORDER)

@@ -85,7 +85,9 @@ class Playback:
     def _on_pause(self) -> str:
         self._paint()
         self.stage.call(lambda: self.painter.show_hints(self.walk))
-        state = f"{self._news}{self._counts()}. Paused" if self._news else f"Paused at {self._squares()}{self._counts()}"
+        state = (
+            f"{self._news}{self._counts()}. Paused" if self._news else f"Paused at {self._squares()}{self._counts()}"
+        )
         return f"{state}. Pause goes on; Step makes one move."
 
     def _exhausted(self) -> str:
@@ -99,7 +101,9 @@ class Playback:
 
 def require_small_enough_for_every_start(request: Request) -> None:
     if len(request.board) > MAX_EVERY_START:
-        raise InputError(f"Every start is for Boards of up to {MAX_EVERY_START:,} squares. For more, use xl-knight study.")
+        raise InputError(
+            f"Every start is for Boards of up to {MAX_EVERY_START:,} squares. For more, use xl-knight study."
+        )
 
 
 def play_every_start(stage: Stage, painter: Painter, request: Request) -> str:

@@ -5,7 +5,6 @@ import secrets
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from numbers import Real
 
 from xl_knight.errors import GaveUpError, InputError, quoted
 from xl_knight.tours.board import Board, Square, SquareLike, is_jump, is_whole, name_of, square_of
@@ -125,7 +124,7 @@ class Deadline:
     """Ends a search that has had its time."""
 
     def __init__(self, seconds: float = math.inf) -> None:
-        if not isinstance(seconds, Real) or not seconds > 0:
+        if not isinstance(seconds, int | float) or not seconds > 0:
             raise InputError(f"{quoted(seconds)} is not a time limit. Give a number of seconds above 0.")
         self._seconds = seconds
         self._end = time.monotonic() + seconds

@@ -115,7 +115,8 @@ def run_study(sizes: Sequence[int], trials: int, seed: int, workers: int | None 
         for size, start in possible
         for trial in range(1, (trials if rule == RANDOM_RULE else 1) + 1)
     ]
-    visited, done, work = {}, 0, sum(run.size**2 for run in runs)
+    visited: dict[Run, int] = {}
+    done, work = 0, sum(run.size**2 for run in runs)
     workers = workers or min(os.cpu_count() or 1, 61)  # Windows allows no more
     # Leaving the block ends the workers at once, which is what Ctrl-C needs.
     with multiprocessing.get_context("spawn").Pool(workers, _leave_ctrl_c_to_the_parent) as pool:

@@ -19,7 +19,9 @@ def summary(tour: Tour) -> str:
     if origin:
         text += f", seed {origin.request.seed}"
     if origin and origin.positions:
-        text += f" (rule {origin.request.rule}; positions checked: {origin.positions:,}; dead ends: {origin.dead_ends:,})"
+        text += (
+            f" (rule {origin.request.rule}; positions checked: {origin.positions:,}; dead ends: {origin.dead_ends:,})"
+        )
     return text
 
 

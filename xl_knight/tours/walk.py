@@ -82,4 +82,4 @@ class Walk:
 
     def route(self) -> Route:
         rows, cols = np.divmod(np.array(self.path, np.int32), self.stride)
-        return ((rows - 2) * self.board.cols + cols - 2).astype(np.int32)
+        return np.asarray((rows - 2) * self.board.cols + cols - 2, np.int32)

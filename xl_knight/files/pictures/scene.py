@@ -97,7 +97,9 @@ class Scene:
         for hole in sorted(board.without):
             yield self._square(hole, style.HOLE)
             for turn in (1, -1):
-                yield Line([self._at(hole, way * 0.22, way * turn * 0.22) for way in (1, -1)], self.stroke, style.HOLE_HATCH)
+                yield Line(
+                    [self._at(hole, way * 0.22, way * turn * 0.22) for way in (1, -1)], self.stroke, style.HOLE_HATCH
+                )
         yield self._square(self.squares[0], style.START)
         every = 1 if self.side >= 1.4 * self.label_size * (1 + (board.cols > 26) / 4) else 5
         for col in range(0, board.cols, every):

@@ -24,7 +24,9 @@ def read_grid(path: Path) -> Grid:
         if not facts.st_size:
             raise InputError("the file is empty. Save the grid in it first.")
         if facts.st_size > MAX_BYTES:
-            raise InputError(f"it is larger than the limit of {MAX_BYTES // 10**6} MB. Save the board alone in a new file.")
+            raise InputError(
+                f"it is larger than the limit of {MAX_BYTES // 10**6} MB. Save the board alone in a new file."
+            )
         with path.open("rb") as stream:
             cells = cells_of_workbook(stream) if suffix in (".xlsx", ".xlsm") else cells_of_text(stream.read(), suffix)
         return locate_grid(cells)
@@ -33,4 +35,6 @@ def read_grid(path: Path) -> Grid:
     except FileNotFoundError:
         raise UnavailableError(f"{path} does not exist. Check its name and its folder.") from None
     except OSError as error:
-        raise UnavailableError(f"Cannot read {path}: {error.strerror}. If it is open, close it and try again.") from None
+        raise UnavailableError(
+            f"Cannot read {path}: {error.strerror}. If it is open, close it and try again."
+        ) from None

@@ -93,7 +93,8 @@ class Cells:
     def keep_to_limits(self) -> None:
         if len(self.values) + len(self._grouped) > _MAX_ENTRIES or len(self.texts) > _MAX_TEXTS:
             raise InputError(
-                f"it holds far more than a board, whose limit is {MAX_SQUARES:,} squares. Save the board alone in a new file."
+                f"it holds far more than a board, whose limit is {MAX_SQUARES:,} squares. "
+                "Save the board alone in a new file."
             )
 
     def _add_square(self, row: int, col: int, value: int) -> None:

@@ -38,13 +38,17 @@ class Grid:
         route = np.empty(sound, np.int32)
         route[flat[cells] - 1] = cells
         if (bad := first_bad_move(self.board.cols, route)) is not None:
-            raise InvalidTourError(f"Not a tour: {self._step(bad + 1)} to {self._step(bad + 2)} is not a knight's move.")
+            raise InvalidTourError(
+                f"Not a tour: {self._step(bad + 1)} to {self._step(bad + 2)} is not a knight's move."
+            )
         if sound == total:
             return tour_from(self.board, route)
         if times[sound]:
             raise self._twice(sound + 1)
         after = f", after {self._step(sound)}" if sound else ""
-        raise InvalidTourError(f"Not a tour: the number {sound + self.first} is missing{after}.{self._beyond_the_end()}")
+        raise InvalidTourError(
+            f"Not a tour: the number {sound + self.first} is missing{after}.{self._beyond_the_end()}"
+        )
 
     def clues(self) -> dict[int, Square]:
         clues: dict[int, Square] = {}
@@ -95,5 +99,5 @@ def grid_of(values: NDArray[np.int32], where: Callable[[Square], str], notes: li
     steps = np.where(values > FREE, values + len(zeros), 0).astype(np.int32)
     for piece in pieces:
         steps[piece] = steps.max() + 1
-    board = Board(*values.shape, _squares(values == HOLE) + crosses)
+    board = Board(values.shape[0], values.shape[1], _squares(values == HOLE) + crosses)
     return Grid(board, steps, 1 - len(zeros), where, notes)

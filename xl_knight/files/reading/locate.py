@@ -73,7 +73,9 @@ class _Page:
         first_col = np.full(len(counts), np.iinfo(np.int32).max, np.int32)
         if self.cells.texts:
             np.minimum.at(first_col, *self.at)
-        words = [place for place, text in self.cells.texts.items() if re.search(r"[^\W\d]{2}", text) and text != NO_RESULT]
+        words = [
+            place for place, text in self.cells.texts.items() if re.search(r"[^\W\d]{2}", text) and text != NO_RESULT
+        ]
         per_row, widest = Counter(row for row, _ in words), counts.max()
         for row, col in words:
             leads = col < first_col[row] or self.cells.lengths is not None
@@ -85,6 +87,7 @@ class _Page:
         """Steps that follow each other are never in one line, so a line that counts 1, 2, 3 is labels."""
         if list(self.cells.texts.values()) == ["a"] and self.values.tolist() == [1, 1]:  # `show` of one square
             self._keep(self.at[1] > 0)
+            self.dropped[1].add(0)
         numbers = self.values[self.values >= 0]
         if not len(numbers) or self._has_no_repeats(numbers):
             return
@@ -152,7 +155,9 @@ class _Page:
         every_row = np.array(lines, np.int32) if self.labelled[0] is None else self.labelled[0]
         every_col = np.array([col for col in range(width) if col not in self.dropped[1]], np.int32)
         if (every_row[0], every_row[-1], every_col[0], every_col[-1]) != (rows[0], rows[-1], cols[0], cols[-1]):
-            self._note_extent(every_row, every_col, "empty entries at its edge count as squares. If they are not, remove them")
+            self._note_extent(
+                every_row, every_col, "empty entries at its edge count as squares. If they are not, remove them"
+            )
         return every_row, every_col
 
     def _note_extent(self, rows: Lines, cols: Lines, cause: str) -> None:
@@ -161,7 +166,9 @@ class _Page:
 
     def keep_to_limit(self, rows: Lines, cols: Lines) -> None:
         if len(rows) * len(cols) > MAX_SQUARES:
-            raise InputError(f"its grid is {len(rows)}x{len(cols)}, over the limit of {MAX_SQUARES:,} squares. {_NAME_IT}")
+            raise InputError(
+                f"its grid is {len(rows)}x{len(cols)}, over the limit of {MAX_SQUARES:,} squares. {_NAME_IT}"
+            )
 
     def refuse_text(self, places: Sequence[tuple[int, int]]) -> None:
         if not places:

@@ -37,7 +37,8 @@ def cells_of_workbook(stream: BinaryIO) -> Cells:
                 raise InputError("it is encrypted. Save it with no password.")
             if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED:
                 raise InputError(
-                    f"it unpacks to more than the limit of {MAX_UNPACKED // 10**6:,} MB. Save the board alone in a new file."
+                    f"it unpacks to more than the limit of {MAX_UNPACKED // 10**6:,} MB. "
+                    "Save the board alone in a new file."
                 )
             return _Workbook(archive).cells()
     except InputError:
@@ -102,7 +103,8 @@ class _Workbook:
                 return reference[0], reference[1]
         if names and name == "board":
             raise InputError(
-                f"the name Board is {quoted(names[0].text)}, not a block of cells. Select the grid and name it Board again."
+                f"the name Board is {quoted(names[0].text)}, not a block of cells. "
+                "Select the grid and name it Board again."
             )
         return None
 

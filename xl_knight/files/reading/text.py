@@ -61,10 +61,8 @@ def _separator(lines: list[str]) -> str | None:
     """Return what divides most lines that have no words; None for spaces."""
     sample = [line for line in lines[:500] if line.strip() and not _RULED_LINE.fullmatch(line)]
     sample = [line.strip(" ") for line in sample if not re.search(r"[^\W\d]{3}", line)] or sample
-    if all("," not in re.sub(r"\d,0+(?=\s|$)", "", line) for line in sample):
-        marks = "\t;|"  # any commas are decimal ones
-    else:
-        marks = "\t;|,"
+    has_only_decimal_commas = all("," not in re.sub(r"\d,0+(?=\s|$)", "", line) for line in sample)
+    marks = "\t;|" if has_only_decimal_commas else "\t;|,"
     return next((mark for mark in marks if 2 * sum(mark in line for line in sample) > len(sample)), None)
 
 

@@ -64,9 +64,11 @@ def aligned(horizontal: str = "center", vertical: str = "center", wrap: bool = F
     return Alignment(horizontal=horizontal, vertical=vertical, wrap_text=wrap, indent=indent)
 
 
-def anchor(area: Area) -> TwoCellAnchor:
+def anchor(area: Area) -> Any:
     """Tie a drawing to these cells, so that it follows them at any zoom and column width."""
-    return TwoCellAnchor("twoCell", AnchorMarker(area.left - 1, 0, area.top - 1), AnchorMarker(area.right, 0, area.bottom))
+    return TwoCellAnchor(
+        "twoCell", AnchorMarker(area.left - 1, 0, area.top - 1), AnchorMarker(area.right, 0, area.bottom)
+    )
 
 
 def style_id(sheet: Worksheet, **looks: object) -> int:

@@ -89,7 +89,9 @@ def add_board_sheet(draft: Draft, board: Board, has_buttons: bool, delay: int = 
     if len(board) <= MAX_PATH_SQUARES:
         names["PathLine"] = _add_path(draft, sheet, layout, right)
     status = Area(_STATUS_ROW, 2, _STATUS_ROW, right if board.cols <= 10 else _LEFT + 14)
-    _add_status(draft, sheet, status, "Press Start. To choose where, click a square first." if has_buttons else "Ready.")
+    _add_status(
+        draft, sheet, status, "Press Start. To choose where, click a square first." if has_buttons else "Ready."
+    )
     for name, area in {**names, "Status": cell_at(_STATUS_ROW, 2)}.items():
         draft.name(name, sheet, area, is_local=not has_buttons)
     _shade(sheet, layout, names["StartSquare"])
@@ -144,14 +146,20 @@ def _add_settings(draft: Draft, sheet: Worksheet, layout: Layout, has_example: b
     for index, (name, label, value, choices) in enumerate(_SETTINGS if has_example else _SETTINGS[:-1]):
         row, col = rows[index // 2], 2 + index % 2 * 2
         cells[name] = cell = cell_at(row, col + 1)
-        draft.put(sheet, cell_at(row, col), label, font=font(10, style.MUTED), alignment=aligned("left", indent=index % 2))
+        draft.put(
+            sheet, cell_at(row, col), label, font=font(10, style.MUTED), alignment=aligned("left", indent=index % 2)
+        )
         looks = {"fill": fill(style.LIGHT), "border": Border(top=gap, bottom=gap)} if choices else {}
         # As text, an order keeps its digits and a square such as dec1 does not become a date.
         number_format = "0" if name in ("Delay", "Seed", "LastSeed") else "@"
         value = delay if name == "Delay" else value
-        draft.put(sheet, cell, value, font=font(10, bold=True), alignment=aligned(), number_format=number_format, **looks)
+        draft.put(
+            sheet, cell, value, font=font(10, bold=True), alignment=aligned(), number_format=number_format, **looks
+        )
         if isinstance(choices, tuple):
-            sheet.add_data_validation(DataValidation("list", f'"{",".join(choices)}"', sqref=str(cell), allowBlank=True))
+            sheet.add_data_validation(
+                DataValidation("list", f'"{",".join(choices)}"', sqref=str(cell), allowBlank=True)
+            )
         elif choices:
             sheet.add_data_validation(DataValidation(sqref=str(cell), showInputMessage=True, prompt=choices))
     top = rows[6 if has_example else 5]

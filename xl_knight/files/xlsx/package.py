@@ -17,7 +17,9 @@ from xl_knight.tours.board import file_number
 
 _OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _MICROSOFT = "http://schemas.microsoft.com/office/2006/relationships"
-_NO_RELATIONSHIPS = b'<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"></Relationships>'
+_NO_RELATIONSHIPS = (
+    b'<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"></Relationships>'
+)
 _FONT_ORDER = (b"b", b"i", b"strike", b"u", b"vertAlign", b"sz", b"color", b"name", b"family", b"charset", b"scheme")
 
 
@@ -112,7 +114,9 @@ def _add_drawing_extras(parts: _Parts, sheet: str, number: int, extras: Extras) 
 def _with_block(sheet: bytes, block: Block) -> Iterator[bytes]:
     """Yield the sheet with the block's cells among openpyxl's, all in order."""
     head, data, tail = re.split(rb"<sheetData ?/>|<sheetData>(.*)</sheetData>", sheet, flags=re.DOTALL)
-    rows = {int(row[1]): row for row in re.finditer(rb'<row r="(\d+)"[^>]*?(?:/>|>(.*?)</row>)', data or b"", re.DOTALL)}
+    rows = {
+        int(row[1]): row for row in re.finditer(rb'<row r="(\d+)"[^>]*?(?:/>|>(.*?)</row>)', data or b"", re.DOTALL)
+    }
     area = block.area
     used = re.findall(rb'<dimension ref="([^"]*)"', head)[0]
     reference = parse_reference(used.decode())

@@ -1,6 +1,6 @@
 """The path drawn over the board, and its replay by the cell `Step`, with formulas alone."""
 
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from openpyxl.chart.label import DataLabelList
 from openpyxl.chart.text import RichText
@@ -35,7 +35,7 @@ def add_replay(draft: Draft, sheet: Worksheet, layout: Layout, tour: Tour, step:
     squares = list(tour)
     centres = [_centre(layout, square) for square in squares]
     gap = 0.135 if len(tour) < 100 else 0.165  # the share of a move left out at each end, to clear the numbers
-    moves = [point for move in zip(centres, centres[1:], strict=False) for point in (*_trimmed(*move, gap), None)]
+    moves = [point for move in pairwise(centres) for point in (*_trimmed(*move, gap), None)]
     closing = _trimmed(centres[-1], centres[0], gap) if tour.is_closed else ()
 
     def from_step(first: int, point: Point | None) -> list[Formula | Value]:
@@ -45,7 +45,12 @@ def add_replay(draft: Draft, sheet: Worksheet, layout: Layout, tour: Tour, step:
     knight = [Formula(f"INDEX({col}2:{col}{last},A2)", value) for col, value in zip("HI", centres[-1], strict=True)]
     now = [Formula(shown.replace(step.absolute(), "Step"), len(tour)), *knight]
     rows = [
-        [*([None] * 3 if index else now), *from_step(index // 3 + 2, move), *from_step(len(tour), close), *(centre or ())]
+        [
+            *([None] * 3 if index else now),
+            *from_step(index // 3 + 2, move),
+            *from_step(len(tour), close),
+            *(centre or ()),
+        ]
         for index, (move, close, centre) in enumerate(zip_longest(moves, closing, centres))
     ]
     data = draft.sheet(DATA_SHEET, is_plain=True)
@@ -94,7 +99,10 @@ def _hide_later_numbers(sheet: Worksheet, layout: Layout, shown: str, last: int)
     """The cells keep their plain numbers; only their format changes."""
     square, blank = str(cell_at(layout.top, layout.left)), NumberFormat(200, ";;;")
     for condition, look in (
-        (f"AND({square}={shown},{square}>1,{square}<{last})", DifferentialStyle(fill=fill(style.CURRENT), numFmt=blank)),
+        (
+            f"AND({square}={shown},{square}>1,{square}<{last})",
+            DifferentialStyle(fill=fill(style.CURRENT), numFmt=blank),
+        ),
         (f"AND(ISNUMBER({square}),{square}>={shown})", DifferentialStyle(numFmt=blank)),
     ):
         sheet.conditional_formatting.add(str(layout.squares), Rule("expression", formula=[condition], dxf=look))

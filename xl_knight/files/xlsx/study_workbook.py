@@ -14,7 +14,18 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from xl_knight import style
 from xl_knight.files.xlsx import charts
-from xl_knight.files.xlsx.draft import Draft, Value, aligned, anchor, box, fill, fit_to_page, font, set_heights, set_widths
+from xl_knight.files.xlsx.draft import (
+    Draft,
+    Value,
+    aligned,
+    anchor,
+    box,
+    fill,
+    fit_to_page,
+    font,
+    set_heights,
+    set_widths,
+)
 from xl_knight.files.xlsx.package import write_package
 from xl_knight.names import Area, cell_at
 from xl_knight.tours.board import Board, Square, file_name, name_of
@@ -63,14 +74,17 @@ def _sizes_option(sizes: list[int]) -> str:
 
 def _add_summary(draft: Draft, study: Study, rates: dict[tuple[int, str], Rate]) -> None:
     sheet, sizes = draft.sheet("Summary"), list(study.starts)
-    sampling = f"Past {EVERY_START_UP_TO}x{EVERY_START_UP_TO} the starts are a sample, so every rate there has an interval."
+    sampling = (
+        f"Past {EVERY_START_UP_TO}x{EVERY_START_UP_TO} the starts are a sample, so every rate there has an interval."
+    )
     _add_heading(
         draft,
         sheet,
         "How often does each rule finish?",
         f"No backing up. Starts that have no tour are left out. {RANDOM_RULE} breaks ties at random and runs "
         f"{study.trials:,} times a start; the other rules run once, with the order {VBA_ORDER}.",
-        "A rate with no interval is exact. " + (sampling if sizes[-1] > EVERY_START_UP_TO else "Every start was tried."),
+        "A rate with no interval is exact. "
+        + (sampling if sizes[-1] > EVERY_START_UP_TO else "Every start was tried."),
         f"xl-knight study again.xlsx --sizes {_sizes_option(sizes)} --trials {study.trials} --seed {study.seed}",
     )
     top, right = 7 + _CHART_ROWS, 2 + 3 * len(RULE_NAMES)
@@ -103,7 +117,9 @@ def _add_summary(draft: Draft, study: Study, rates: dict[tuple[int, str], Rate])
     chart.y_axis.number_format = "0%"
     chart.y_axis.majorGridlines = ChartLines(GraphicalProperties(ln=charts.line(style.RULE_LINE, 0.75)))
     sheet.add_chart(chart, anchor(Area(6, 2, top - 2, right)))
-    draft.extras[sheet.title].alt_texts.append("Each rule's completion rate by board size. The table below has the figures.")
+    draft.extras[sheet.title].alt_texts.append(
+        "Each rule's completion rate by board size. The table below has the figures."
+    )
     fit_to_page(sheet, Area(1, 1, top + 1 + len(sizes), right))
 
 
@@ -139,7 +155,9 @@ def _add_grids(draft: Draft, study: Study, size: int, rates: dict[tuple[int, str
                     draft.put(sheet, cell_at(line, at), "×", font=font(9, style.MUTED), fill=fill("E6E6E6"), **_CELL)
         grid, whole = str(Area(top, left, top + len(rows) - 1, left + len(cols) - 1)), [str(size**2)]
         green = DifferentialStyle(fill=fill(_COMPLETE))
-        sheet.conditional_formatting.add(grid, Rule("cellIs", operator="equal", formula=whole, dxf=green, stopIfTrue=True))
+        sheet.conditional_formatting.add(
+            grid, Rule("cellIs", operator="equal", formula=whole, dxf=green, stopIfTrue=True)
+        )
         scale = ColorScaleRule("num", size**2 // 4, _SHORT, end_type="num", end_value=size**2, end_color=_NEARLY)
         sheet.conditional_formatting.add(grid, scale)
     fit_to_page(sheet, Area(1, 1, sheet.max_row, max(sheet.max_column, 22)))

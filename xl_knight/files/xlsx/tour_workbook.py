@@ -116,7 +116,9 @@ def _add_panel(draft: Draft, sheet: Worksheet, layout: Layout, tour: Tour, scale
     for label, value, looks in entries:
         top += top == layout.framed.bottom and span == 1  # the frame's row is too thin
         bottom = top + span - 1
-        draft.put(sheet, Area(top, col, bottom, col), label, font=font(11 * scale, style.MUTED), alignment=aligned("left"))
+        draft.put(
+            sheet, Area(top, col, bottom, col), label, font=font(11 * scale, style.MUTED), alignment=aligned("left")
+        )
         looks = {"font": font(18 * scale, style.LINE, True), "alignment": aligned(), **looks}
         draft.put(sheet, Area(top, col + 1, bottom, col + 1), value, **looks)
         if not label:

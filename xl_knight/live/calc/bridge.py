@@ -51,7 +51,11 @@ def load_uno() -> Any:
             "Here only LibreOffice's own Python can load UNO. Install xl-knight with that Python, which is under "
             f"{program.parent}, and run it from there."
         )
-    places = [Path("/usr/lib/python3/dist-packages"), *sorted(Path("/usr").glob("lib*/python3*/site-packages")), program]
+    places = [
+        Path("/usr/lib/python3/dist-packages"),
+        *sorted(Path("/usr").glob("lib*/python3*/site-packages")),
+        program,
+    ]
     folder = next((place for place in places if (place / "uno.py").exists()), None)
     library = program / "libpyuno.so"
     if folder is None or not library.exists():
@@ -59,7 +63,10 @@ def load_uno() -> Any:
     linked = re.search(rb"libpython(3\.\d+)", library.read_bytes())
     theirs = linked[1].decode() if linked else Path("/usr/bin/python3").resolve().name.removeprefix("python")
     folders = [str(folder), str(program)]
-    if theirs != _OURS or subprocess.run([sys.executable, "-P", "-c", _PROBE, *folders], capture_output=True).returncode:
+    if (
+        theirs != _OURS
+        or subprocess.run([sys.executable, "-P", "-c", _PROBE, *folders], capture_output=True).returncode
+    ):
         raise UnavailableError(
             f"This Python ({_OURS}) cannot safely load UNO, which was built for the system's Python {theirs}. "
             "Install xl-knight in an environment made by that one: /usr/bin/python3 -m venv .venv"

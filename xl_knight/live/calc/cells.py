@@ -24,9 +24,9 @@ Colour = tuple[int, int, int]
 
 
 def _packed(colour: Colour | str | int) -> int:
-    if not isinstance(colour, tuple):
-        colour = utils.hex_to_rgb(colour) if isinstance(colour, str) else utils.int_to_rgb(colour)
-    return int.from_bytes(bytes(colour))
+    if isinstance(colour, tuple):
+        return int.from_bytes(bytes(colour))
+    return _packed(utils.hex_to_rgb(colour) if isinstance(colour, str) else utils.int_to_rgb(colour))
 
 
 def _unpacked(colour: int) -> Colour:

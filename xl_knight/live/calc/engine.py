@@ -22,6 +22,9 @@ _SHEET_PREFIX = re.compile(r"(:?)\$?('(?:[^']|'')+'|[^\s'.:;~(),$]+)\.(?=[$#A-Z]
 class Engine:
     name, type = "calc", "desktop"
 
+    def __init__(self) -> None:
+        self.apps: list[App] = []  # xlwings takes the first for the active one
+
     @staticmethod
     def prepare_xl_data_element(value: Any, options: object) -> Any:
         return value.item() if hasattr(value, "item") else value
@@ -51,6 +54,10 @@ class App(base_classes.App):
     def pid(self) -> int:
         """UNO has no process id to give. This is as good for telling open documents apart."""
         return zlib.crc32(f"{self._document.RuntimeUID} {self._document.URL}".encode())
+
+    def activate(self, steal_focus: bool = False) -> None:
+        self.engine.apps[:] = [self]
+        xw.engines.active = xw.engines.active or xw.Engine(impl=self.engine)
 
     @property
     def screen_updating(self) -> bool:
@@ -127,7 +134,9 @@ class Sheets(base_classes.Sheets):
         return Sheet(self._book, self._book.api.CurrentController.ActiveSheet)
 
     def __call__(self, key: int | str) -> "Sheet":
-        return Sheet(self._book, self._sheets.getByName(key) if isinstance(key, str) else self._sheets.getByIndex(key - 1))
+        return Sheet(
+            self._book, self._sheets.getByName(key) if isinstance(key, str) else self._sheets.getByIndex(key - 1)
+        )
 
     def __len__(self) -> int:
         return int(self._sheets.getCount())
@@ -227,14 +236,21 @@ def _prefix(sheet: str) -> str:
 
 def books_of(desktop: Any) -> list[xw.Book]:
     is_sheet = "com.sun.star.sheet.SpreadsheetDocument"
-    documents = [item for item in desktop.Components if hasattr(item, "supportsService") and item.supportsService(is_sheet)]
+    documents = [
+        item for item in desktop.Components if hasattr(item, "supportsService") and item.supportsService(is_sheet)
+    ]
     return [xw.Book(impl=Book(document)) for document in documents]
 
 
 def load_book(desktop: Any, path: Path, **options: object) -> xw.Book:
-    document = desktop.loadComponentFromURL(path.resolve().as_uri(), "_blank", 0, properties(**options))
+    try:
+        document = desktop.loadComponentFromURL(path.resolve().as_uri(), "_blank", 0, properties(**options))
+    except load_uno().getClass("com.sun.star.uno.Exception"):
+        document = None
     if document is None or not hasattr(document, "Sheets"):
         if document is not None:
             document.close(True)
-        raise UnavailableError(f"Calc could not open {path}: it is open elsewhere, or is not a workbook. Close or check it.")
+        raise UnavailableError(
+            f"Calc could not open {path}: it is open elsewhere, or is not a workbook. Close or check it."
+        )
     return xw.Book(impl=Book(document))

@@ -1,0 +1,107 @@
+"""Speed with no spreadsheet program: python -m tests.benchmarks.offline (Linux or Mac)"""
+
+import random
+import subprocess
+import sys
+import tempfile
+import tracemalloc
+from pathlib import Path
+
+import numpy as np
+
+from tests.benchmarks.measure import report, seconds
+from xl_knight import Board, NoTourError, find_tour
+
+XLSXWRITER = """
+import xlsxwriter
+with xlsxwriter.Workbook("other.xlsx") as book:
+    sheet = book.add_worksheet()
+    for row in range(1000):
+        sheet.write_row(row, 0, range(1000 * row, 1000 * row + 1000))
+"""
+# A child's peak memory starts at its parent's, so a small parent does the measuring.
+PEAK = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+"""
+
+
+def settle(board, **options):
+    try:
+        find_tour(board, **options)
+    except NoTourError:
+        return
+
+
+def with_holes(side, holes, seed):
+    """As many holes of each colour, so that counting alone does not settle it."""
+    dice, squares = random.Random(seed), list(Board(side, side))
+    colours = ([square for square in squares if sum(square) % 2 == colour] for colour in (0, 1))
+    return Board(side, side, [hole for colour in colours for hole in dice.sample(colour, holes // 2)])
+
+
+def with_clues(seed):
+    path = list(find_tour(Board(8, 8), seed=seed))
+    return {step + 1: path[step] for step in random.Random(seed).sample(range(64), seed + 1)}
+
+
+def solving():
+    ones = np.ones(16_000_000, np.int32)
+    cumsum = seconds(lambda: np.cumsum(ones, dtype=np.int32), 7)
+    large, small = (seconds(lambda side=side: find_tour(Board(side, side), seed=1), 7) for side in (4000, 1265))
+    report("`find_tour` on 4000x4000, checked", large / cumsum, "× `np.cumsum` (int32)", "12, aiming at 6")
+    report("Ten times the squares", large / small, "× the time", "13")
+    tracemalloc.start()
+    find_tour(Board(4000, 4000), seed=1)
+    report("Its peak memory", tracemalloc.get_traced_memory()[1] / 16e6, "bytes a square", "24")
+    tracemalloc.stop()
+    slowest = {
+        ("A chosen end on 1000x1000, slowest of 3", 3): [
+            (Board(1000, 1000), {"start": "a1", "end": end}) for end in ("r1c1", "r1000c1000", "r500c500")
+        ],
+        ("8x8 with 4 holes, slowest of 30", 0.5): [(with_holes(8, 4, seed), {}) for seed in range(30)],
+        ("8x8 with 1 to 30 given steps, slowest of 30", 0.5): [
+            (Board(8, 8), {"clues": with_clues(n)}) for n in range(30)
+        ],
+        ("50x50 with 100 holes, slowest of 20", 5): [(with_holes(50, 100, seed), {}) for seed in range(20)],
+        ("`roth` on 400x400 from a corner", 5): [(Board(400, 400), {"start": "a1", "rule": "roth"})],
+        ("`farthest --closed` on 8x8, slowest of 64", 1): [
+            (Board(8, 8), {"start": start, "closed": True, "rule": "farthest"}) for start in Board(8, 8)
+        ],
+    }
+    for (what, target), requests in slowest.items():
+        times = [seconds(lambda b=board, o=options: settle(b, seed=1, **o), 1) for board, options in requests]
+        report(what, max(times), "s", f"{target} s")
+
+
+def commands(folder):
+    def python(*arguments):
+        return subprocess.run(
+            [sys.executable, *arguments], cwd=folder, check=True, capture_output=True, text=True
+        ).stdout
+
+    def command(text, repeats=1, expected=""):
+        def run():
+            assert expected in python("-m", "xl_knight", *text.split())
+
+        return seconds(run, repeats)
+
+    big = "export big.xlsx --size 1000"
+    ratio = seconds(lambda: python("-c", XLSXWRITER), 2) / command(big, 3)
+    report("`export --size 1000`", ratio, "× as fast as XlsxWriter", "5, aiming at 8")
+    report(
+        "Its peak memory", float(python("-c", PEAK, sys.executable, "-m", "xl_knight", *big.split())), "MB", "200 MB"
+    )
+    ratio = command("export tour.xlsx", 9) / seconds(lambda: python("-c", "import openpyxl"), 9)
+    report("`export tour.xlsx`", ratio, "× `import openpyxl`", "2")
+    report("`check` of the 1000x1000 export", command("check big.xlsx", 2, "closed tour"), "s", "5 s")
+    report("`count --rule warnsdorff`", command("count --rule warnsdorff", 1, "7894584"), "s", "15 s")
+    report("`count --size 5x6`", command("count --size 5x6", 1, "37568"), "s", "5 s")
+    report("The default `study`", command("study results.xlsx"), "s", "60 s")
+
+
+if __name__ == "__main__":
+    solving()
+    with tempfile.TemporaryDirectory() as scratch:
+        commands(Path(scratch))

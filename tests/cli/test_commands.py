@@ -1,0 +1,180 @@
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+from tests import calc
+from tests.oracle import assert_is_tour, path_in
+from xl_knight.live import doctor, hosts
+from xl_knight.live.calc import bridge, engine
+
+COMMAND = [sys.executable, "-m", "xl_knight"]
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and terminals")
+
+
+def test_show_prints_the_board_and_says_how_it_was_found(cli):
+    status, output, message = cli(
+        "show", "--size", "8 × 8", "--start", "A1", "--rule", "Ordered", "--order", "57631842"
+    )
+    files, *ranks = (line.split() for line in output.splitlines())
+    assert (status, files, [rank[0] for rank in ranks]) == (0, list("abcdefgh"), list("87654321"))
+    assert_is_tour(path_in([list(map(int, rank[1:])) for rank in ranks]), 8, 8)
+    assert re.search(r"seed \d+ .*positions checked: \d+; dead ends: 35", message)
+
+
+def test_the_printed_seed_repeats_the_tour(cli):
+    _, board, message = cli("show")
+    assert cli(f"show --seed {re.search(r'seed ([0-9]+)', message)[1]}")[1] == board
+
+
+@pytest.mark.parametrize(
+    ("command", "status", "words"),
+    [
+        ("export it.xlsx --size 5 --start b1", 1, "only 12 of the 25 squares"),
+        ("export it.xlsx --size 60 --rule accessibility --time-limit 0.1", 3, "time limit of 0.1 s"),
+        ("count --time-limit 0.1", 3, "Gave up"),
+        ("export it.xlsx --size 0", 2, "whole numbers from 1"),
+        ("export it.xlsx --size -3x4", 2, "whole numbers from 1"),
+        ("export it.xlsx --size big", 2, "not a board size"),
+        ("export it.csv --size 5001", 2, "limit is 25,000,000 squares"),
+        ("export it.csv --size 99999999999999999999", 2, "limit is 25,000,000 squares"),
+        ("export it.xlsx --size 3x16382", 2, "Excel's grid"),
+        ("export it.gif --size 22", 2, "limit is 441 squares"),
+        ("export it.png --size 401", 2, "limit is 160,000 squares"),
+        ("export it.csv --size 401 --without a1", 2, "limit is 160,000 squares"),
+        ("export it.doc", 2, "must end in .xlsx"),
+        ("export nowhere/it.xlsx", 2, "folder nowhere does not exist"),
+        ("export it.xlsx --start i1", 2, "off the 8x8 board"),
+        ("export it.xlsx --start 4e", 2, "not a square"),
+        ("export it.xlsx --start d4 --without d4,e4", 2, "d4 is a hole"),
+        ("export it.xlsx --start a1 --end a1", 2, "--closed"),
+        ("export it.xlsx --start a1 --end h1 --closed", 2, "h1 is not a jump from a1"),
+        ("export it.xlsx --order 12345678", 2, "Name a rule"),
+        ("export it.xlsx --rule best", 2, "Choose from warnsdorff"),
+        ("export it.xlsx --seed -1", 2, "not a seed"),
+        ("export it.xlsx --time-limit nan", 2, "not a time limit"),
+        ("export it.xlsx --from none.csv", 2, "does not exist"),
+        ("export it.xlsx --sise 8", 2, "--size"),
+        ("workbook it.xlsx", 2, "must end in .xlsm"),
+        ("workbook it.xlsm --size 401", 2, "limit is 400x400"),
+        ("play --size 401", 2, "limit is 400x400"),
+        ("play none.xlsx", 2, "does not exist"),
+        ("study it.xlsx --sizes 4-8", 2, "sides from 5 to 400"),
+        ("study it.xlsx --trials 0", 2, "Change --trials"),
+    ],
+)
+def test_a_failure_is_one_line_with_its_own_status_and_writes_nothing(cli, tmp_path, command, status, words):
+    actual, output, message = cli(command)
+    assert (actual, output, message.count("\n"), os.listdir(tmp_path)) == (status, "", 1, [])
+    assert words in message
+
+
+def test_options_may_not_contradict_the_file(cli):
+    cli("export it.csv --start a1")
+    assert "Leave out --size" in cli("show --from it.csv --size 6")[2]
+    assert "Leave out --start" in cli("show --from it.csv --start b1")[2]
+
+
+def test_count_prints_the_bare_number_and_says_what_a_closed_tour_is(cli):
+    assert cli("count --size 5 --start a1") == (0, "304\n", "")
+    status, output, message = cli("count --size 3x10 --closed")
+    assert (status, output) == (0, "32\n")
+    assert "16 loops" in message
+
+
+def test_help_loads_no_heavy_library():
+    code = "import sys; from xl_knight.cli import main; main(['--help']); print(*sys.modules, file=sys.stderr)"
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert "export" in result.stdout
+    assert not {"xlwings", "openpyxl", "pysat", "PIL"} & set(result.stderr.split())
+
+
+def test_a_console_that_lacks_a_character_does_not_crash(tmp_path):
+    environment = {**os.environ, "PYTHONIOENCODING": "cp1252"}
+    result = subprocess.run([*COMMAND, "export", "♞.csv"], cwd=tmp_path, env=environment, capture_output=True)
+    assert (result.returncode, os.listdir(tmp_path)) == (0, ["♞.csv"])
+
+
+@posix_only
+def test_long_work_shows_progress_on_a_terminal():
+    import pty
+    import termios
+
+    ours, theirs = pty.openpty()
+    termios.tcsetwinsize(theirs, (24, 80))
+    assert subprocess.run([*COMMAND, "count", "--time-limit", "3"], stderr=theirs).returncode == 3
+    assert re.search(rb"Counting: +\d+%", os.read(ours, 65536))
+
+
+@posix_only
+@pytest.mark.parametrize("wait", [0, 2], ids=["while workers start", "later"])
+def test_ctrl_c_leaves_no_worker_and_no_file(tmp_path, wait):
+    command = [*COMMAND, "study", "it.xlsx", "--sizes", "300-400"]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True, start_new_session=True) as study:
+        calc.until(lambda: len(psutil.Process(study.pid).children()) > 1, "the workers")
+        time.sleep(wait)
+        workers = psutil.Process(study.pid).children()
+        os.killpg(study.pid, signal.SIGINT)
+        assert (study.communicate(timeout=60)[1].strip(), study.returncode) == ("Interrupted.", 130)
+    calc.until(lambda: all(map(calc.has_ended, workers)), "the workers to end")
+    assert not os.listdir(tmp_path)
+
+
+@pytest.fixture
+def shown(desktop, monkeypatch):
+    """Makes the headless Calc stand for the user's own. Gives the books that are open in it."""
+    monkeypatch.setattr(bridge, "users_desktop", lambda: desktop)
+    monkeypatch.setattr(hosts.excel, "is_installed", lambda: False)
+    yield lambda: engine.books_of(desktop)
+    for book in engine.books_of(desktop):
+        book.close()
+
+
+def test_play_animates_the_tour_that_show_prints_on_a_new_board(cli, shown):
+    options = "--size 5x6 --start a1 --end f1 --seed 3"
+    assert cli(f"play {options} --delay 1")[:2] == (0, "Tour complete\n")
+    [book] = shown()
+    printed = [list(map(int, line.split()[1:])) for line in cli(f"show {options}")[1].splitlines()[1:]]
+    assert path_in(book.names["Board"].refers_to_range.value) == path_in(printed)
+
+
+def test_play_attaches_to_an_open_workbook_and_saves_nothing(cli, shown, tmp_path):
+    saved = calc.own_workbook(tmp_path / "own.xlsx", "C3:H8").read_bytes()
+    assert cli("play own.xlsx --delay 0")[0] == cli("play own.xlsx --closed --without a1,b1,e6,f6 --delay 0")[0] == 0
+    [book] = shown()
+    assert_is_tour(path_in(calc.grid(book)), 6, 6, holes=[(5, 0), (5, 1), (0, 4), (0, 5)], closed=True)
+    assert "Leave out --size" in cli("play own.xlsx --size 8")[2]
+    assert (tmp_path / "own.xlsx").read_bytes() == saved
+
+
+def test_doctor_finds_all_in_place_where_calc_works(cli, uno, monkeypatch):
+    monkeypatch.setattr(doctor, "default_host", lambda: "calc")
+    status, output, _ = cli("doctor")
+    assert (status, re.findall(r"^ok +(\S+):", output, re.MULTILINE)) == (
+        0,
+        ["Python", "xlwings", "xl-knight", "Calc", "UNO"],
+    )
+
+
+@pytest.mark.parametrize(("host", "fix"), [("calc", "apt install libreoffice-calc"), ("mac", "runpython install")])
+def test_doctor_gives_the_fix_for_what_is_missing(cli, monkeypatch, tmp_path, host, fix):
+    monkeypatch.setattr(doctor, "default_host", lambda: host)
+    monkeypatch.setattr(bridge, "find_soffice", lambda: None)
+    monkeypatch.setattr(Path, "home", lambda: tmp_path)
+    status, output, _ = cli("doctor")
+    assert status == 2
+    assert re.search(f"^MISSING .*{fix}", output, re.MULTILINE)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux lends UNO to other Pythons")
+def test_a_python_of_another_version_does_not_load_uno(uno, monkeypatch):
+    monkeypatch.setattr(bridge, "_OURS", "3.99")
+    monkeypatch.setattr(bridge, "find_spec", lambda name: None)
+    with pytest.raises(OSError, match=r"\(3\.99\) cannot safely load UNO.*python3 -m venv"):
+        bridge.load_uno.__wrapped__()

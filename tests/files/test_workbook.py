@@ -1,0 +1,200 @@
+import json
+import re
+import shlex
+import zipfile
+from itertools import pairwise
+from xml.etree import ElementTree
+
+import numpy as np
+import openpyxl
+import pypdfium2
+import pytest
+from openpyxl.formula import Tokenizer
+from openpyxl.utils import coordinate_to_tuple, range_boundaries
+
+from tests import calc
+from tests.oracle import assert_is_tour, path_in
+from xl_knight import Board, export_tour, find_tour
+from xl_knight.live.calc.bridge import properties
+
+VARIANTS = {
+    "plain": "export it.xlsx",
+    "one square": "export it.xlsx --size 1",
+    "closed with holes": "export it.xlsx --size 5x12 --closed --without d3,e3",
+    "by rule": "export it.xlsx --size 3x4 --rule farthest",
+    "largest replay": "export it.xlsx --size 32",
+    "colour scale": "export it.xlsx --size 40x33 --without a1,b1",
+    "long strip": "export it.xlsx --size 3x16381",
+    "no moves table": "export it.xlsx --size 401",
+    "study": "study it.xlsx --sizes 5-6,21 --trials 2",
+    "macro": "workbook it.xlsm --size 3x4",
+    "add-in": "addin it.xlam",
+}
+
+
+def named(book, name):
+    [(sheet, cells)] = book.defined_names[name].destinations
+    return book[sheet][cells]
+
+
+def numbers(path):
+    return [[cell.value for cell in row] for row in named(openpyxl.load_workbook(path), "Board")]
+
+
+def assert_sound(path):
+    """What Excel would ask to repair, and the validator lets pass."""
+    with zipfile.ZipFile(path) as archive:
+        assert len(archive.namelist()) == len(set(archive.namelist()))
+        trees = {name: ElementTree.fromstring(archive.read(name)) for name in archive.namelist() if name.endswith("ml")}
+    formats, looks = (len(trees["xl/styles.xml"].findall(f"{{*}}{tag}/*")) for tag in ("dxfs", "cellXfs"))
+    for name in trees["xl/workbook.xml"].findall(".//{*}definedName"):
+        assert re.fullmatch(r"[A-Za-z_][\w.]*", name.get("name"))
+        assert not re.fullmatch(r"[A-Za-z]{1,3}\d+|[RC]", name.get("name"))
+    for sheet in (tree for name, tree in trees.items() if name.startswith("xl/worksheets/")):
+        places = []
+        for row in sheet.iterfind("{*}sheetData/{*}row"):
+            place = (int(row.get("r")), 0)
+            places.append(place)
+            assert float(row.get("ht", 0)) <= 409
+            for cell in row:
+                place = coordinate_to_tuple(cell.get("r")) if cell.get("r") else (place[0], place[1] + 1)
+                places.append(place)
+                assert int(cell.get("s", 0)) < looks
+                assert cell.find("{*}f") is None or cell.findtext("{*}v")
+        assert places == sorted(set(places))
+        assert max(col for _, col in places) <= 16384
+        columns = [
+            col for span in sheet.iterfind("{*}cols/*") for col in range(int(span.get("min")), int(span.get("max")) + 1)
+        ]
+        assert columns == sorted(set(columns))
+        assert all(float(span.get("width", 0)) <= 255 for span in sheet.iterfind("{*}cols/*"))
+        assert all(int(rule.get("dxfId", -1)) < formats for rule in sheet.findall(".//{*}cfRule"))
+        for formula in sheet.findall(".//{*}f") + sheet.findall(".//{*}formula"):
+            kinds = [token.subtype for token in Tokenizer("=" + formula.text).items]
+            assert kinds.count("OPEN") == kinds.count("CLOSE")
+        merged = [
+            (row, col)
+            for left, top, right, bottom in (
+                range_boundaries(item.get("ref")) for item in sheet.findall(".//{*}mergeCell")
+            )
+            for row in range(top, bottom + 1)
+            for col in range(left, right + 1)
+        ]
+        assert len(merged) == len(set(merged))
+    for drawing in (tree for name, tree in trees.items() if name.startswith("xl/drawings/drawing")):
+        assert all(len(shape.get("descr")) > 20 for shape in drawing.findall(".//{*}cNvPr"))
+
+
+@pytest.mark.parametrize("command", VARIANTS.values(), ids=list(VARIANTS))
+def test_every_variant_is_valid(cli, validate, command):
+    assert cli(command)[0] == 0
+    assert_sound(command.split()[1])
+    validate(command.split()[1])
+
+
+@pytest.mark.parametrize("size", [(8, 8), (5, 12), (41, 33)], ids=str)
+def test_board_holds_every_step_as_a_plain_number(cli, size):
+    assert cli(f"export it.xlsx --size {size[0]}x{size[1]} --start a1")[0] == 0
+    path = path_in(numbers("it.xlsx"))
+    assert_is_tour(path, *size)
+    assert path[0] == (size[0] - 1, 0)
+
+
+def test_results_moves_and_chart_data_are_stored_for_programs_that_do_not_calculate(cli):
+    cli("export it.xlsx --size 5x6 --start a1 --end b3")
+    book = openpyxl.load_workbook("it.xlsx", data_only=True)
+    sheet, (headings, *moves) = book["Tour"], book["Moves"].values
+    assert headings == ("Step", "Square", "From", "Cell") == tuple(book["Moves"].tables["Moves"].column_names)
+    assert [sheet[cell].value for _, _, _, cell in moves] == [step for step, *_ in moves] == list(range(1, 31))
+    assert [move[2] for move in moves] == [None] + [move[1] for move in moves[:-1]]
+    step = named(book, "Step")
+    assert [step.offset(down).value for down in (0, 2, 3)] == [30, "b3", 0]
+    [line, _, knight] = sheet._charts[0].series
+    assert len(line.xVal.numRef.numCache.pt) == 2 * 29
+    assert [float(axis.numRef.numCache.pt[0].v) for axis in (knight.xVal, knight.yVal)] == [1.5, 2.5]
+    assert sheet.sheet_properties.pageSetUpPr.fitToPage
+
+
+def test_a_big_board_says_what_it_leaves_out(cli):
+    cli("export it.xlsx --size 33")
+    book = openpyxl.load_workbook("it.xlsx")
+    assert "Too big for the line and replay" in book["Tour"]["B3"].value
+    assert [rule.type for cells in book["Tour"].conditional_formatting for rule in cells.rules] == ["colorScale"]
+    assert "Step" not in book.defined_names
+
+
+@pytest.mark.parametrize(
+    "options",
+    ["", "--closed --size 6x9 --without c3,c4", "--end h8", "--rule ordered --order 57631842", "--from clues.txt"],
+)
+def test_the_recorded_command_makes_the_same_tour(cli, tmp_path, options):
+    (tmp_path / "clues.txt").write_text("1 . . . . .\n" + ". . . . . .\n" * 4 + ". . . . . 13\n")
+    name = "=it's & co.xlsx"
+    assert cli("export", name, *options.split())[0] == 0
+    [command] = (cell for label, cell in openpyxl.load_workbook(name)["About"].rows if label.value == "Command")
+    assert command.data_type == "s"
+    assert cli(*shlex.split(command.value)[1:])[0] == 0
+    assert numbers("again.xlsx") == numbers(name)
+
+
+@pytest.mark.parametrize(("typed", "step"), [(23, 23), (1, 1), (7.9, 7), (500, 40), (-3, 1), ("x", 40), ("", 40)])
+def test_step_replays_the_tour_in_calc(in_calc, tmp_path, typed, step):
+    tour = find_tour(Board(5, 8), closed=True, seed=2)
+    export_tour(tour, tmp_path / "it.xlsx")
+    book = in_calc(tmp_path / "it.xlsx")
+    calc.enter(book, Step=typed)
+    row, col = tour[step - 1]
+    _, _, name, left = book.names["Step"].refers_to_range.resize(4).value
+    assert (name, left) == (f"{'abcdefgh'[col]}{5 - row}", 40 - step)
+    replay = book.sheets["Replay"]
+    assert replay.range("B2:C2").value == [col + 0.5, 4.5 - row]
+    assert sum(x is not None and x > 0 for x in replay.range("D2:D200").value) == 2 * (step - 1)
+    assert (replay.range("F2").value > 0) == (step == 40)
+    assert calc.grid(book) == tour.numbers.tolist()
+
+
+def near(pixels, colour):
+    return np.abs(pixels - list(bytes.fromhex(colour))).max(axis=2) < 30
+
+
+def rendered(book, path):
+    book.api.storeToURL(path.as_uri(), properties(FilterName="calc_pdf_Export"))
+    first, second, *_ = pypdfium2.PdfDocument(path)
+    assert second.get_textpage().get_text_range().startswith("Step"), "the board takes more than one page"
+    return np.asarray(first.render(scale=3).to_pil().convert("RGB")).astype(int)
+
+
+@pytest.mark.parametrize(("rows", "cols"), [(8, 8), (5, 9)])
+def test_the_drawn_line_runs_between_the_right_squares(in_calc, tmp_path, rows, cols):
+    tour = find_tour(Board(rows, cols), "c3", seed=3)
+    export_tour(tour, tmp_path / "it.xlsx")
+    book = in_calc(tmp_path / "it.xlsx")
+    calc.enter(book, Step=9)
+    pixels = rendered(book, tmp_path / "it.pdf")
+    ys, xs = near(pixels, "CFA36E").nonzero()  # the dark squares reach all four edges
+    top, bottom, left, right = (int(np.percentile(axis, share)) for axis in (ys, xs) for share in (0.2, 99.8))
+    line = near(pixels, "1B4A7A")[top:bottom, left:right]
+    ys, xs = line.nonzero()
+    points = np.stack([(ys + 0.5) * rows / line.shape[0] - 0.5, (xs + 0.5) * cols / line.shape[1] - 0.5], axis=1)
+    path = np.array(list(tour)[:9], float)
+    wanted = np.array([a + share * (b - a) for a, b in pairwise(path) for share in np.linspace(0.15, 0.85, 30)])
+    gaps = np.linalg.norm(points[:, None] - wanted[None], axis=2)
+    assert gaps.min(axis=0).max() < 0.08, "a move is missing or misplaced"
+    assert gaps.min(axis=1).max() < 0.15, "there is line where no move is"
+    assert np.linalg.norm(points[:, None] - path[None], axis=2).min() > 0.22, "the line touches a number"
+
+
+def test_the_study_workbook_agrees_with_its_own_runs(cli):
+    assert cli("study it.xlsx --sizes 5,8 --trials 3 --seed 7")[0] == 0
+    book = openpyxl.load_workbook("it.xlsx")
+    headings, *runs = book["Runs"].values
+    assert headings == tuple(book["Runs"].tables["Runs"].column_names)
+    assert len(runs) == (13 + 64) * (3 + 4)
+    assert {run[2] for run in runs if run[:2] == (8, "ordered") and not run[6]} == {"b7", "a5"}
+    [rates] = (row for row in book["Summary"].values if row[1] == 8)
+    random_runs = [run[6] for run in runs if run[:2] == (8, "warnsdorff")]
+    assert rates[2:4] == (pytest.approx(sum(random_runs) / 192), 192)
+    assert rates[5:8] == (62 / 64, 64, None)
+    assert json.dumps(list(book["5x5"].values), ensure_ascii=False).count('"×"') == 12 * 5
+    assert cli(*book["Summary"]["B4"].value.split()[1:])[0] == 0
+    assert list(openpyxl.load_workbook("again.xlsx")["Runs"].values)[1:] == runs

@@ -1,0 +1,282 @@
+"""Excel's side, as far as it can be run without Excel: the VBA in pyOpenVBA's interpreter, and Python on stand-ins."""
+
+import re
+import shlex
+import subprocess
+import sys
+import zipfile
+from types import SimpleNamespace
+from xml.etree import ElementTree
+
+import pytest
+from pyopenvba import ExcelFile
+from pyopenvba.apps.excel import ExcelApplication
+from pyopenvba.interpreter._objects import VBAObject, member, method, setter
+from pyopenvba.interpreter._values import MISSING, error
+from pyvbaanalysis import analyze_office_file
+
+from xl_knight import Board, launch
+from xl_knight.files.macro_workbook import write_addin, write_macro_workbook
+from xl_knight.files.vba import mac_interpreter
+from xl_knight.live import excel
+
+AWKWARD_NAME = "Bob's é & %PATH% = 5 ♞ 😀.xlsm"
+AWKWARD_PYTHON = r"C:\Zoë & Bob's\100%TEMP%\pythonw.exe"
+
+
+class Shell(VBAObject):
+    """Stands in for WScript.Shell, its environment, its process and that process's error stream."""
+
+    def __init__(self):
+        self.variables, self.commands = {"TEMP": "wrong", "PATH": "wrong"}, []
+        self.is_missing, self.exit_code, self.errors = False, None, ""
+
+    @method
+    def Environment(self, kind):
+        assert kind == "Process"
+        return self
+
+    @member
+    def Item(self, name):
+        return self.variables[name]
+
+    @setter("Item")
+    def set_item(self, name, value):
+        self.variables[name] = value
+
+    @method
+    def Exec(self, command):
+        if self.is_missing:
+            raise error(53)
+        self.commands.append(re.sub(r"%(\w+)%", lambda match: self.variables.get(match[1], match[0]), command))
+        return self
+
+    Status = member(lambda self: int(self.exit_code is not None), name="Status")
+    ExitCode = member(lambda self: self.exit_code or 0, name="ExitCode")
+    StdErr = member(lambda self: self, name="StdErr")
+    AtEndOfStream = member(lambda self: not self.errors, name="AtEndOfStream")
+    ReadAll = method(lambda self: self.errors, name="ReadAll")
+
+
+@pytest.fixture
+def windows(monkeypatch):
+    """Opens a file in the interpreter, with a stand-in shell and a list of pending timers."""
+
+    def load(path):
+        app, shell, timers = ExcelApplication.open(path), Shell(), []
+
+        class Missing(VBAObject):
+            Hwnd = member(lambda self: 4242, name="Hwnd")
+
+            @method
+            def OnTime(self, when, procedure, latest=MISSING, schedule=MISSING):
+                (timers.append if schedule is MISSING else timers.remove)(procedure)
+
+        members = type(app.application)._vba_members
+        for name in ("hwnd", "ontime"):
+            monkeypatch.setitem(members, name, Missing._vba_members[name])
+        monkeypatch.setattr(
+            type(app.interpreter.host), "create", lambda self, name: {"wscript.shell": shell}[name.lower()]
+        )
+        link = app.sheet("xl-knight")
+        link.set_value("B2", AWKWARD_PYTHON)
+        return SimpleNamespace(app=app, shell=shell, timers=timers, link=link, book=app.workbook)
+
+    return load
+
+
+@pytest.fixture
+def workbook(windows, tmp_path):
+    write_macro_workbook(tmp_path / AWKWARD_NAME, Board(8, 8), "windows")
+    return windows(tmp_path / AWKWARD_NAME)
+
+
+def call_in(command):
+    python, rest = re.fullmatch(r'"([^"]*)" (.*)', command).groups()
+    assert python == AWKWARD_PYTHON
+    assert re.fullmatch(r"[\w .=-]+", rest, re.ASCII)
+    assert rest.split()[:3] == ["-P", "-m", "xl_knight.launch"]
+    return launch.parse(rest.split()[3:])
+
+
+def test_start_gives_a_command_that_our_entry_point_accepts(workbook):
+    workbook.app.run("StartKnightsTour")
+    [command] = workbook.shell.commands
+    call = call_in(command)
+    assert (call.action, call.book, call.launcher, call.window) == ("start", AWKWARD_NAME, AWKWARD_NAME, 4242)
+    assert call.run == workbook.link.value("B4")
+    # With no Excel here, the real entry point gets as far as looking for the workbook.
+    result = subprocess.run([sys.executable, *command.split('" ')[1].split()], capture_output=True)
+    assert b"was not found among the open ones" in result.stderr
+
+
+def test_the_other_buttons_leave_notes_for_the_one_process(workbook):
+    for macro in ("StepKnightsTour", "StepKnightsTour", "PauseKnightsTour", "StopKnightsTour", "PauseKnightsTour"):
+        workbook.app.run(macro)
+    assert (len(workbook.shell.commands), workbook.link.value("B5")) == (1, "SSPX")
+    workbook.app.run("PlayEveryStart")
+    first, second = map(call_in, workbook.shell.commands)
+    assert (second.action, len(workbook.timers)) == ("every", 1)
+    assert first.run != second.run
+    workbook.app.run("StopWatching")
+    assert workbook.timers == []
+
+
+def test_a_missing_python_is_reported(workbook):
+    workbook.shell.is_missing = True
+    workbook.app.run("StartKnightsTour")
+    assert f"could not be started ({AWKWARD_PYTHON})" in workbook.app.sheet("Tour").value("B3")
+
+
+def test_a_failing_python_is_reported_with_its_last_words(workbook):
+    workbook.app.run("StartKnightsTour")
+    workbook.app.run("WatchPython")
+    assert workbook.app.sheet("Tour").value("B3") == "Starting Python..."
+    workbook.shell.exit_code, workbook.shell.errors = 1, "No module named xl_knight\r\n"
+    workbook.app.run("WatchPython")
+    assert "exit status 1: No module named xl_knight" in workbook.app.sheet("Tour").value("B3")
+    assert len(workbook.timers) == 2
+
+
+@pytest.fixture
+def addin(windows, tmp_path):
+    write_addin(tmp_path / "knight.xlam", "windows")
+    loaded = windows(tmp_path / "knight.xlam")
+    loaded.target = loaded.app.add_workbook()
+    return loaded
+
+
+def test_every_callback_of_the_ribbon_exists_and_runs(addin, tmp_path, monkeypatch):
+    copies = []
+
+    class Copier(VBAObject):
+        """The interpreter cannot copy a sheet that has drop-downs."""
+
+        @method
+        def Copy(self, Before=MISSING, After=MISSING):
+            copies.append((self.name, After.name))
+            addin.app.add_named_range("Board", "=Sheet1!$A$1:$H$8")
+
+    monkeypatch.setitem(type(addin.target.sheets_[0])._vba_members, "copy", Copier._vba_members["copy"])
+    with zipfile.ZipFile(tmp_path / "knight.xlam") as archive:
+        buttons = ElementTree.fromstring(archive.read("customUI/customUI.xml")).findall(".//{*}button")
+    callbacks = {button.get("label"): button.get("onAction") for button in buttons}
+    for label in ("New board", "Start", "Pause", "Step", "Stop"):
+        addin.app.run(callbacks.pop(label), Shell())
+    assert addin.link.value("B5") == "PSX"
+    addin.app.run(callbacks.pop("Every start"), Shell())
+    assert (callbacks, addin.app.dialogs) == ({}, [])
+    assert copies == [("Knight", "Sheet1")]
+    calls = [(call.action, call.launcher, call.book) for call in map(call_in, addin.shell.commands)]
+    assert calls == [(action, "knight.xlam", addin.target.name) for action in ("start", "every")]
+
+
+@pytest.mark.parametrize(("answer", "starts"), [(6, 1), (7, 0)], ids=["yes", "no"])
+def test_the_addin_offers_to_make_the_selection_the_board(addin, answer, starts):
+    addin.app.evaluate('Range("B2:G7").Select')
+    addin.app.answer_dialogs(answer)
+    addin.app.run("Ribbon.OnStart", Shell())
+    assert "B2:G7" in addin.app.dialogs[0][1]
+    assert len(addin.shell.commands) == addin.app.evaluate("ActiveWorkbook.Names.Count") == starts
+
+
+@pytest.mark.parametrize(("name", "is_safe"), [("Bob's é & 5%.xlsm", True), ("$(oops).xlsm", False)])
+def test_the_mac_launcher_hands_runpython_only_plain_text(windows, tmp_path, name, is_safe):
+    write_macro_workbook(tmp_path / name, Board(8, 8), "mac")
+    with ExcelFile(tmp_path / name) as file:
+        assert "Function RunPython" in file.get_module("xlwings")
+        file.set_module("xlwings", "Sub RunPython(code)\r\nDebug.Print code\r\nEnd Sub\r\n")
+        file.vba_project().delete_module("Dictionary")
+        file.save()
+    mac = windows(tmp_path / name)
+    mac.app.run("StartKnightsTour")
+    if is_safe:
+        [arguments] = re.findall(
+            r"^import xl_knight.launch;xl_knight.launch.main\('([\w =-]+)'.split", mac.app.console[0]
+        )
+        assert launch.parse(arguments.split()).book == name
+    else:
+        assert not mac.app.console
+        assert "Take the $ out" in mac.app.sheet("Tour").value("B3")
+
+
+@pytest.mark.parametrize("python", ["/usr/bin/python3", '/Users/zoë/Application Support/Bob\'s "env" & $x/python'])
+def test_a_macs_python_path_survives_applescript_and_the_shell(python):
+    setting = mac_interpreter(python)
+    assert setting.startswith("/")
+    assert shlex.split(re.sub(r"\\(.)", r"\1", setting)) == [python]
+
+
+@pytest.mark.parametrize(
+    ("kind", "host"), [("xlsm", "windows"), ("xlsm", "mac"), ("xlsm", "calc"), ("xlam", "windows"), ("xlam", "mac")]
+)
+def test_every_build_passes_the_analyser_and_the_validator(cli, validate, kind, host):
+    assert cli(f"{'workbook' if kind == 'xlsm' else 'addin'} built.{kind} --for {host}")[0] == 0
+    validate(f"built.{kind}")
+    report = analyze_office_file(f"built.{kind}")
+    assert {"Knight", "Host"} <= set(report)
+    assert [problem for problems in report.values() for problem in problems if problem.severity.value == "error"] == []
+    ours = [
+        problem.code
+        for name, problems in report.items()
+        if name not in ("xlwings", "Dictionary")
+        for problem in problems
+    ]
+    assert ours == ["option-explicit-missing"] * (host == "calc")
+
+
+class Books(dict):
+    def __iter__(self):
+        return iter(self.values())
+
+
+def fake_excel(run):
+    """An Excel with one workbook, tour.xlsm, that waits for this run. It has no `fullname`, as OneDrive's is no use."""
+    inbox = SimpleNamespace(value=[run, ""])
+    sheet = SimpleNamespace(name="xl-knight", range=lambda cells: SimpleNamespace(options=lambda **_: inbox))
+    return SimpleNamespace(
+        books=Books({"tour.xlsm": SimpleNamespace(name="tour.xlsm", sheets=Books({sheet.name: sheet}))})
+    )
+
+
+def test_python_attaches_to_the_very_workbook_among_two_excels(monkeypatch):
+    apps = [fake_excel("r1"), fake_excel("r2")]
+    monkeypatch.setattr(excel, "running_apps", lambda window: apps)
+    call = SimpleNamespace(pipe=None, window=None, book="tour.xlsm", launcher="tour.xlsm", run="r2")
+    assert launch.attach(call)[0] is apps[1].books["tour.xlsm"]
+    call.run = "replaced"
+    assert launch.attach(call) is None
+
+
+def test_a_workbook_of_a_newer_format_is_told_so():
+    with pytest.raises(SystemExit, match="newer xl-knight"):
+        launch.parse(["--format=2", "--novelty"])
+
+
+class ComError(Exception):
+    def __init__(self, hresult, scode=None):
+        self.hresult, self.excepinfo = hresult, scode and (0, "", "", "", 0, scode)
+
+
+def failing(*errors):
+    pending = list(errors)
+
+    def call(*_):
+        if pending:
+            raise pending.pop(0)
+        return "tour.xlsm"
+
+    return call
+
+
+def test_a_call_waits_while_a_cell_is_edited_but_not_for_a_closed_workbook_or_a_real_error():
+    rejected, editing, gone = ComError(-2147418111), ComError(-2147352567, -2146777998), ComError(-2147417848)
+
+    def book(*errors):
+        return type("Book", (), {"name": property(failing(*errors))})()
+
+    assert excel.patiently(book(rejected), failing(AttributeError(), rejected, editing)) == "tour.xlsm"
+    with pytest.raises(excel.WorkbookClosedError):
+        excel.patiently(book(rejected, gone), failing(rejected, AttributeError()))
+    with pytest.raises(ComError):
+        excel.patiently(book(), failing(ComError(-2147352567, -2146827284)))

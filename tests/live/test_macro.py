@@ -1,0 +1,125 @@
+"""`start_knights_tour` on workbooks that people made themselves."""
+
+import pytest
+import xlwings as xw
+from openpyxl.workbook.defined_name import DefinedName
+
+from tests import calc
+from tests.oracle import assert_is_tour, path_in
+from xl_knight import start_knights_tour
+from xl_knight.live import macros
+from xl_knight.live.panel import parse_delay
+
+
+@pytest.fixture
+def own(in_calc, tmp_path, monkeypatch):
+    """Opens a user's workbook as the caller. Keywords in capitals become named cells."""
+
+    def load(board="A1:H8", edit=None, **options):
+        settings = {"Delay": 0, "Seed": 4} | {key: options.pop(key) for key in list(options) if key[0].isupper()}
+
+        def prepare(book, sheet):
+            for row, (name, entry) in enumerate(settings.items(), 2):
+                book["Notes"].cell(row, 1, entry)
+                book.defined_names[name] = DefinedName(name, attr_text=f"Notes!$A${row}")
+            if edit:
+                edit(book, sheet)
+
+        book = in_calc(calc.own_workbook(tmp_path / "own.xlsx", board, edit=prepare, **options))
+        monkeypatch.setattr(xw.Book, "_mock_caller", book, raising=False)
+        return book
+
+    return load
+
+
+@pytest.mark.parametrize(
+    ("area", "options"),
+    [("A1:H8", {}), ("BA100:BH107", {"title": "It's a; b,c!", "name": "bOARD"}), ("C3:J10", {"is_local": True})],
+)
+def test_the_board_may_be_anywhere(own, area, options):
+    book = own(area, **options)
+    assert start_knights_tour() == calc.value(book, "Status") == "Tour complete"
+    assert_is_tour(path_in(book.sheets[1].range(area).value), 8, 8)
+
+
+def test_gaps_between_areas_are_holes_and_keep_their_contents(own):
+    book = own("A1:H3,A4:C4,F4:H4,A5:H8", lambda book, sheet: sheet.cell(4, 4, "mine"), Closed=True, DeadEnds="stop")
+    assert start_knights_tour().startswith("Closed tour complete; positions checked: ")
+    cells = book.sheets[1].range("A1:H8").value
+    assert cells[3][3] == "mine"
+    assert_is_tour(path_in(cells), 8, 8, holes=[(3, 3), (3, 4)], closed=True)
+
+
+def test_a_dead_end_is_reported_and_a_second_run_clears_it(own):
+    book = own(StartSquare=" A5", Rule="ORDERED")
+    assert start_knights_tour() == "Dead end after 60 of 64 squares"
+    assert calc.filled(book) == 60
+    calc.enter(book, StartSquare="r8c1")
+    assert start_knights_tour() == "Tour complete"
+    assert path_in(calc.grid(book))[0] == (7, 0)
+
+
+def test_the_largest_board_is_toured(own):
+    book = own("A1:OJ400", Rule="roth", StartSquare="a1")
+    assert start_knights_tour() == "Tour complete"
+    assert_is_tour(path_in(calc.grid(book)), 400, 400)
+
+
+def put(cell, entry):
+    return lambda book, sheet: sheet.__setitem__(cell, entry)
+
+
+def redefine(text):
+    return lambda book, sheet: setattr(book.defined_names["Board"], "attr_text", text)
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"name": "Other"}, "no name Board"),
+        ({"edit": redefine("#REF!")}, "#REF!"),
+        ({"edit": redefine("42")}, "not cells of one sheet"),
+        ({"board": "A1:H401"}, "limit is 400x400"),
+        ({"edit": lambda book, sheet: sheet.merge_cells("C3:D4")}, "merged cells"),
+        ({"edit": lambda book, sheet: sheet.merge_cells("A1:B2"), "board": "B2:I9"}, "merged cells"),
+        ({"edit": lambda book, sheet: sheet.protection.enable()}, "protected"),
+        ({"edit": put("C2", "=0+1")}, "Cell C2 of the Board holds a formula"),
+        ({"edit": put("C2", '=""')}, "Cell C2 of the Board holds a formula"),
+        ({"edit": put("B7", "Rent")}, "Cell B7 of the Board holds 'Rent'"),
+        ({"edit": put("B7", 12)}, "Cell B7 of the Board holds 12"),
+        ({"edit": lambda book, sheet: sheet.append([1, 2, 3])}, "Cell B1 of the Board holds 2"),
+        ({"Rule": "best"}, "Rule (cell A4): 'best' is not a rule. Choose from warnsdorff"),
+        ({"Delay": "soon"}, "Delay (cell A2): 'soon' is not a delay"),
+        ({"Order": 1234}, "Order (cell A4): '1234' is not an order"),
+        ({"StartSquare": "j9"}, "StartSquare (cell A4): 'j9' is off the 8x8 board"),
+        ({"DeadEnds": "maybe"}, "Choose Stop or Back up"),
+        ({"board": "A1:E5", "StartSquare": "b1"}, "only 12 of the 25 squares have that colour"),
+        ({"board": "A1:E5", "Closed": "yes"}, "odd number of squares"),
+    ],
+)
+def test_a_refusal_comes_before_any_cell_of_the_board_changes(own, options, words):
+    book = own(**options)
+    cells = book.sheets[1].range("A1:J10").api
+    before = cells.getFormulaArray(), cells.CharHeight
+    assert words in start_knights_tour()
+    assert words in calc.value(book, "Status")
+    assert (cells.getFormulaArray(), cells.CharHeight) == before
+    assert not book.api.hasControllersLocked()
+
+
+def test_with_no_status_cell_a_refusal_exits_with_its_message_and_the_status_bar_is_restored(own, monkeypatch):
+    monkeypatch.setattr(macros, "_SECONDS_TO_READ", 0)
+    book = own(status=False)
+    assert start_knights_tour() == "Tour complete"
+    assert book.app.status_bar is False
+    book.sheets[1].range("A1").value = "mine"
+    with pytest.raises(SystemExit, match="Cell A1 of the Board holds 'mine'"):
+        start_knights_tour()
+    assert book.app.status_bar is False
+
+
+@pytest.mark.parametrize(
+    ("typed", "seconds"), [("0", 0), (" 250 MS", 0.25), ("0.5 s", 0.5), ("12,5", 0.0125), ("1,000 ms", 1), ("0.000", 0)]
+)
+def test_a_delay_is_taken_as_people_type_it(typed, seconds):
+    assert parse_delay(typed) == seconds

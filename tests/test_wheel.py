@@ -1,0 +1,38 @@
+"""The package as a user installs it."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import openpyxl
+from pyopenvba import ExcelFile
+
+from tests import calc
+
+ROOT = Path(__file__).parent.parent
+
+
+def test_the_wheel_works_from_another_folder_in_a_new_environment(tmp_path, in_calc):
+    def run(*command):
+        return subprocess.run(command, cwd=tmp_path, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+    environment = tmp_path / "new env"
+    programs = environment / ("Scripts" if os.name == "nt" else "bin")
+    run(sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, ROOT)
+    run(sys.executable, "-m", "venv", environment)
+    run(programs / "python", "-m", "pip", "install", "--quiet", "--no-compile", *tmp_path.glob("*.whl"))
+
+    run(programs / "xl-knight", "export", "tour.xlsx", "--size", "60")
+    assert "closed tour of the 60x60 board" in run(programs / "xl-knight", "check", "tour.xlsx")
+    run(programs / "xl-knight", "addin", "knight.xlam")
+    with ExcelFile(tmp_path / "knight.xlam") as addin:
+        assert "Sub OnStart" in addin.get_module("Ribbon")
+    run(programs / "xl-knight", "workbook", "tour.xlsm", "--for", "calc")
+    assert Path(openpyxl.load_workbook(tmp_path / "tour.xlsm")["xl-knight"]["B2"].value).parent == programs
+
+    book = in_calc(tmp_path / "tour.xlsm")
+    calc.enter(book, Delay=0, Rule="roth")
+    calc.press(book, "Start")
+    calc.status(book, "Tour complete")
+    assert calc.filled(book) == 64
