@@ -11,7 +11,7 @@ import pytest
 
 from tests import calc
 from tests.oracle import assert_is_tour, path_in
-from xl_knight.live import doctor, hosts
+from xl_knight.live import installed
 from xl_knight.live.calc import bridge, engine
 
 COMMAND = [sys.executable, "-m", "xl_knight"]
@@ -130,7 +130,7 @@ def test_ctrl_c_leaves_no_worker_and_no_file(tmp_path, wait):
 def shown(desktop, monkeypatch):
     """Makes the headless Calc stand for the user's own. Gives the books that are open in it."""
     monkeypatch.setattr(bridge, "users_desktop", lambda: desktop)
-    monkeypatch.setattr(hosts.excel, "is_installed", lambda: False)
+    monkeypatch.setattr(installed, "has_excel", lambda: False)
     yield lambda: engine.books_of(desktop)
     for book in engine.books_of(desktop):
         book.close()
@@ -154,7 +154,7 @@ def test_play_attaches_to_an_open_workbook_and_saves_nothing(cli, shown, tmp_pat
 
 
 def test_doctor_finds_all_in_place_where_calc_works(cli, uno, monkeypatch):
-    monkeypatch.setattr(doctor, "default_host", lambda: "calc")
+    monkeypatch.setattr(installed, "default_host", lambda: "calc")
     status, output, _ = cli("doctor")
     assert (status, re.findall(r"^ok +(\S+):", output, re.MULTILINE)) == (
         0,
@@ -164,8 +164,8 @@ def test_doctor_finds_all_in_place_where_calc_works(cli, uno, monkeypatch):
 
 @pytest.mark.parametrize(("host", "fix"), [("calc", "apt install libreoffice-calc"), ("mac", "runpython install")])
 def test_doctor_gives_the_fix_for_what_is_missing(cli, monkeypatch, tmp_path, host, fix):
-    monkeypatch.setattr(doctor, "default_host", lambda: host)
-    monkeypatch.setattr(bridge, "find_soffice", lambda: None)
+    monkeypatch.setattr(installed, "default_host", lambda: host)
+    monkeypatch.setattr(installed, "find_soffice", lambda: None)
     monkeypatch.setattr(Path, "home", lambda: tmp_path)
     status, output, _ = cli("doctor")
     assert status == 2

@@ -160,6 +160,18 @@ def test_a_sheet_says_how_it_took_edges_that_nothing_marks(tmp_path):
     assert named.clues() == {1: Square(2, 2), 2: Square(3, 4), 3: Square(5, 3)}
 
 
+def test_a_line_of_words_beside_a_sparse_grid_is_not_dropped_in_silence(tmp_path):
+    assert "taken for a title" in read(tmp_path, "1,,,\n,,,\n,,,5\n,,,about 9", "it.csv").notes[0]
+
+
+def test_an_export_is_read_without_its_name(cli):
+    cli("export it.xlsx --start a1 --end h1")
+    book = openpyxl.load_workbook("it.xlsx", data_only=True)
+    del book.defined_names["Board"]
+    book.save("it.xlsx")
+    assert "an open tour of the 8x8 board from a1 to h1" in cli("check it.xlsx")[1]
+
+
 def test_a_thousand_may_have_its_separator(tmp_path):
     numbers = find_tour(Board(32, 32), seed=1).numbers.tolist()
     text = "\n".join(";".join(f"{number:,}".replace(",", ".") for number in row) for row in numbers)
@@ -174,6 +186,8 @@ def test_a_thousand_may_have_its_separator(tmp_path):
         ("a.csv", lines().replace("9", "9.5"), "cell B2 holds '9.5'"),
         ("a.csv", lines().replace("10", "1O"), "cell D1 holds '1O'"),
         ("a.txt", lines(" ").replace("4", "four"), "line 1, entry 2 holds 'four'"),
+        ("a.csv", "1,,,\n,,,\n,,,#DIV/0!", "cell D3 holds '#DIV/0!'"),
+        ("a.csv", "1,,,\nfree,,,\n,,,5", "cell A2 holds 'free'"),
         ("a.csv", lines()[:-6], "stops short at cell C3"),
         ("a.txt", "1 0 0\n0 0 2\n3 0 0", "could mean a hole or a free square"),
         ("a.txt", lines(" ").replace("12", "X"), "could be a hole, or the piece"),

@@ -23,7 +23,7 @@ def built(tmp_path_factory):
 
 @pytest.fixture
 def book(built, in_calc, tmp_path):
-    return in_calc(Path(shutil.copy(built, tmp_path / 'Bob\'s "é" & 100%PATH% = ♞.xlsm')))
+    return in_calc(Path(shutil.copy(built, tmp_path / 'Bob\'s "é" & 100%PATH% = ♞😀.xlsm')))
 
 
 def set_python(book, path):
@@ -207,6 +207,18 @@ def test_a_saved_workbook_is_checked_with_the_piece_as_its_last_step(book, cli, 
     row, col = plain_warnsdorff(4)[-1]
     assert cli("check saved.xlsm")[1].endswith(f" to {'abcdefgh'[col]}{8 - row}.\n")
     assert cli("workbook saved.xlsm")[0] == 2
+
+
+def test_the_buttons_work_after_calc_has_saved_the_workbook_as_ods_during_a_run(book, in_calc, tmp_path):
+    press(book, "Step")
+    status(book, "Paused")
+    book.save(tmp_path / "saved.ods")
+    book.close()
+    book = in_calc(tmp_path / "saved.ods")
+    enter(book, Delay=0, Seed=4)
+    press(book, "Start")
+    status(book, "Tour complete")
+    assert path_in(grid(book)) == plain_warnsdorff(4)
 
 
 def test_the_buttons_of_a_format_1_workbook_still_work(in_calc, tmp_path):

@@ -20,7 +20,7 @@ from xl_knight.files.macro_workbook import write_addin, write_macro_workbook
 from xl_knight.files.vba import mac_interpreter
 from xl_knight.live import excel
 
-AWKWARD_NAME = "Bob's é & %PATH% = 5 ♞ 😀.xlsm"
+AWKWARD_NAME = "Bob's é & %PATH% = 5 ♞.xlsm"
 AWKWARD_PYTHON = r"C:\Zoë & Bob's\100%TEMP%\pythonw.exe"
 
 

@@ -9,6 +9,8 @@ import click
 
 from xl_knight.cli import options
 from xl_knight.errors import InputError
+from xl_knight.live import installed
+from xl_knight.live.doctor import examine, mac_script
 from xl_knight.names import DEFAULT_DELAY_MS, MAX_DELAY_MS, require_live_size
 from xl_knight.tours.summary import summary
 from xl_knight.tours.tour import Tour
@@ -20,7 +22,7 @@ _OPENING = {
     "windows": "Open it in Excel, click Enable Content, and press Start.",
     "mac": "Open it in Excel, click Enable Macros, and press Start.",
     "calc": "In Calc, set Tools > Options > LibreOffice > Security > Macro Security to Medium. "
-    "Then open it, enable its macros, and press Start.",
+    "Then open it, enable its macros, and press Start. Save it as .ods: Calc drops the buttons from an .xlsm.",
 }
 _INSTALLING = {
     "windows": "To install it: in Excel, File > Options > Add-ins > Manage: Excel Add-ins > Go > Browse, and pick it.",
@@ -34,9 +36,7 @@ def _host_option(hosts: dict[str, str]) -> Callable[[options.Command], options.C
 
 
 def _name_what_is_missing(host: str) -> None:
-    from xl_knight.live.doctor import default_host, examine, mac_script
-
-    if host == default_host():
+    if host == installed.default_host():
         missing = [finding for finding in examine(host, is_thorough=False) if not finding.is_fine]
     else:
         missing = [finding for finding in [mac_script()] if host == "mac" and not finding.is_fine]
@@ -53,9 +53,8 @@ def _name_what_is_missing(host: str) -> None:
 def workbook(file: Path, size: str | None, host: str | None, force: bool) -> None:
     """Build an .xlsm workbook whose Start button moves the knight."""
     from xl_knight.files.macro_workbook import write_macro_workbook
-    from xl_knight.live.doctor import default_host
 
-    host = host or default_host()
+    host = host or installed.default_host()
     write_macro_workbook(file, options.sized_board(size), host, force)
     click.echo(f"Wrote {file}. {_OPENING[host]}")
     _name_what_is_missing(host)
@@ -68,9 +67,8 @@ def workbook(file: Path, size: str | None, host: str | None, force: bool) -> Non
 def addin(file: Path, host: str | None, force: bool) -> None:
     """Build an .xlam add-in that tours any workbook from Excel's ribbon."""
     from xl_knight.files.macro_workbook import write_addin
-    from xl_knight.live.doctor import default_host
 
-    host = host or ("mac" if default_host() == "mac" else "windows")
+    host = host or ("mac" if installed.default_host() == "mac" else "windows")
     write_addin(file, host, force)
     click.echo(f"Wrote {file}. Keep it where it can stay. {_INSTALLING[host]} The tab Knight's tour appears.")
     _name_what_is_missing(host)
@@ -122,9 +120,7 @@ def play(file: Path | None, delay: int | None, **given: Any) -> None:
 @click.command()
 def doctor() -> int:
     """Check what the Start button needs here, and say how to fix it."""
-    from xl_knight.live.doctor import default_host, examine
-
-    host = default_host()
+    host = installed.default_host()
     findings = list(examine(host))
     for subject, is_fine, detail in findings:
         click.echo(f"{'ok     ' if is_fine else 'MISSING'}  {subject}: {detail}")

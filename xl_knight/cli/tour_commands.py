@@ -10,7 +10,7 @@ import click
 from xl_knight.cli import options
 from xl_knight.cli.terminal import working
 from xl_knight.errors import InputError, InvalidTourError
-from xl_knight.files.export import export_target, export_tour
+from xl_knight.files.export import export_target, write_tour
 from xl_knight.files.saving import Target, require_suffix
 from xl_knight.files.text import board_lines
 from xl_knight.files.xlsx.stamp import is_untouched
@@ -29,10 +29,11 @@ def export(file: Path, force: bool, **given: Any) -> None:
     board = asked.board()
     if asked.source and file.exists() and file.samefile(asked.source):
         raise InputError(f"{file} is the file that --from reads, and is never replaced. Choose another name.")
-    export_target(file, board, force).check()
+    target = export_target(file, board, force)
+    target.check()
     tour = asked.tour(board)
     with working("Writing"):
-        export_tour(tour, file, force=force)
+        write_tour(tour, target)
     click.echo(f"Wrote {file}: {summary(tour)}.")
 
 

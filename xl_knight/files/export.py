@@ -37,7 +37,10 @@ def export_tour(tour: Tour, path: str | os.PathLike[str], *, force: bool = False
         raise InputError(
             f"{quoted(tour)} is not a Tour. Get one from find_tour, or make one with Tour(board, squares)."
         )
-    target = export_target(Path(path), tour.board, force)
+    write_tour(tour, export_target(Path(path), tour.board, force))
+
+
+def write_tour(tour: Tour, target: Target) -> None:
     with target.open() as stream:
         _write(tour, target.path, stream)
 

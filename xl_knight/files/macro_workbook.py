@@ -48,9 +48,8 @@ def _add_launcher(draft: Draft, host: str) -> None:
         settings = {"INTERPRETER_MAC": mac_interpreter(python), "ADD_WORKBOOK_TO_PYTHONPATH": "false"}
         _add_hidden_sheet(draft, "xlwings.conf", dict(settings))
     draft.book.code_name = "ThisWorkbook"
-    for number, sheet in enumerate(draft.book.worksheets, 1):
-        sheet.sheet_properties.codeName = f"Sheet{number}"
-    draft.vba_project = vba_project(host, len(draft.book.worksheets), is_addin=bool(draft.ribbon))
+    draft.book.worksheets[0].sheet_properties.codeName = "Sheet1"  # Excel names the others itself
+    draft.vba_project = vba_project(host, is_addin=bool(draft.ribbon))
 
 
 def _add_hidden_sheet(draft: Draft, title: str, entries: dict[str, str | None]) -> None:

@@ -12,13 +12,14 @@ from typing import BinaryIO
 from xl_knight.errors import InputError, UnavailableError
 
 
-@dataclass(frozen=True)
+@dataclass
 class Target:
     """A file to write. `is_untouched` says whether an existing one is our own output, as we left it."""
 
     path: Path
     is_untouched: Callable[[Path], bool]
     force: bool = False
+    _approved: tuple[int, int] | None = None  # its size and time when last found untouched
 
     def check(self) -> None:
         """Raise if the file cannot or may not be written. Cheap, so it can come before long work."""
@@ -39,11 +40,13 @@ class Target:
                 raise UnavailableError(
                     f"{path} is open in Excel or Calc. Close it first; if it is closed, add --force."
                 )
-            if not self.is_untouched(path):
+            version = (path.stat().st_size, path.stat().st_mtime_ns)
+            if version != self._approved and not self.is_untouched(path):
                 raise UnavailableError(
                     f"{path} exists and may hold your work: this command did not write it, or it has been saved since. "
                     "Choose another name, or add --force to replace it."
                 )
+            self._approved = version
 
     @contextmanager
     def open(self) -> Iterator[BinaryIO]:

@@ -16,8 +16,8 @@ _PACKAGE = Path(__file__).parent.parent
 SOURCES = _PACKAGE / "workbook" if (_PACKAGE / "workbook").is_dir() else _PACKAGE.parent / "workbook"
 
 
-def vba_project(host: str, sheets: int, is_addin: bool) -> bytes:
-    """Return vbaProject.bin for a workbook whose sheets have the code names Sheet1, Sheet2 and so on."""
+def vba_project(host: str, is_addin: bool) -> bytes:
+    """Return vbaProject.bin for a workbook whose first sheet has the code name Sheet1."""
     modules = {"Knight": SOURCES / "Knight.bas", "Host": SOURCES / f"Host{host.title()}.bas"}
     if is_addin:
         modules["Ribbon"] = SOURCES / "Ribbon.bas"
@@ -30,14 +30,9 @@ def vba_project(host: str, sheets: int, is_addin: bool) -> bytes:
         with ExcelFile.create_new(path) as file:
             project = file.vba_project()
             project.delete_module("Module1")
-            sheet_header = file.get_module("Sheet1")
-            for number in range(2, sheets + 1):
-                project.add_module(
-                    f"Sheet{number}", sheet_header.replace("Sheet1", f"Sheet{number}"), kind=VBAModuleKind.other
-                )
             file.set_module("ThisWorkbook", file.get_module("ThisWorkbook") + _source(SOURCES / "ThisWorkbook.cls"))
             if not is_addin:
-                file.set_module("Sheet1", sheet_header + _source(SOURCES / "BoardSheet.cls"))
+                file.set_module("Sheet1", file.get_module("Sheet1") + _source(SOURCES / "BoardSheet.cls"))
             for name, source in modules.items():
                 kind = VBAModuleKind.other if source.suffix == ".cls" else VBAModuleKind.standard
                 project.add_module(name, _source(source), kind=kind)

@@ -11,8 +11,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from xl_knight.errors import UnavailableError
+from xl_knight.live import installed
 from xl_knight.live.calc import bridge
 
+# A normal exit would let xlwings end any Excel that has no workbook open.
+_PROBE = """
+import os, sys
+try:
+    exec(sys.argv[1])
+except Exception as error:
+    print(repr(error), flush=True)
+os._exit(0)
+"""
 _REINSTALL = f'Install it again: in the xl-knight folder, run "{sys.executable}" -m pip install .'
 
 
@@ -22,41 +32,27 @@ class Finding(NamedTuple):
     detail: str
 
 
-def default_host() -> str:
-    """Excel's launcher for this system; Calc's where Excel cannot run, or only Calc is installed."""
-    excel_host = {"win32": "windows", "darwin": "mac"}.get(sys.platform)
-    return excel_host if excel_host and (_has_excel() or not bridge.find_soffice()) else "calc"
-
-
 def examine(host: str, is_thorough: bool = True) -> Iterator[Finding]:
     yield Finding("Python", True, f"{platform.python_version()} at {sys.executable}")
     if is_thorough:
-        yield _loads("xlwings", "xlwings")
-        yield _loads("xl-knight", "xl_knight.launch")
+        yield _loads("xlwings", "import xlwings" if host == "calc" else "import xlwings; xlwings.engines['excel']")
+        yield _loads("xl-knight", "import xl_knight.launch")
     if host == "calc":
         yield from _calc()
         return
-    has_excel = _has_excel()
+    has_excel = installed.has_excel()
     fix = "Install Microsoft Excel for the desktop, or install LibreOffice and build with --for calc."
     yield Finding("Excel", has_excel, "installed" if has_excel else f"not found. {fix}")
     if host == "mac":
         yield mac_script()
 
 
-def _has_excel() -> bool:
-    try:
-        from xl_knight.live.excel import is_installed  # the doctor must run where xlwings does not load
-    except ImportError:
-        return False
-    return is_installed()
-
-
-def _loads(package: str, module: str) -> Finding:
+def _loads(package: str, code: str) -> Finding:
     """Import it as a button does: in a new process, from another folder."""
-    command = [sys.executable, "-P", "-c", f"import {module}"]
+    command = [sys.executable, "-P", "-c", _PROBE, code]
     result = subprocess.run(command, capture_output=True, text=True, errors="replace", cwd=tempfile.gettempdir())
-    if result.returncode:
-        return Finding(package, False, f"does not load ({result.stderr.strip().rpartition(chr(10))[2]}). {_REINSTALL}")
+    if result.returncode or result.stdout:
+        return Finding(package, False, f"does not load: {result.stdout.strip() or 'Python crashed'}. {_REINSTALL}")
     return Finding(package, True, metadata.version(package))
 
 

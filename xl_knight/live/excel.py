@@ -1,4 +1,4 @@
-"""What is particular to Microsoft Excel: finding it, and living with it while it is busy or gone."""
+"""What is particular to Microsoft Excel: finding the running one, and living with it while it is busy or gone."""
 
 import atexit
 import ctypes
@@ -6,10 +6,11 @@ import sys
 import time
 from collections.abc import Callable
 from importlib import import_module
-from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import xlwings as xw
+
+from xl_knight.live import installed
 
 Result = TypeVar("Result")
 
@@ -22,19 +23,12 @@ class WorkbookClosedError(Exception):
     """The workbook has gone, and there is nobody left to tell."""
 
 
-def is_installed() -> bool:
-    if "excel" not in [engine.name for engine in xw.engines]:
-        return False
-    if sys.platform == "win32":
-        import winreg
+def can_be_driven() -> bool:
+    return installed.has_excel() and _has_engine()
 
-        try:
-            winreg.OpenKey(winreg.HKEY_CLASSES_ROOT, r"Excel.Application\CLSID").Close()
-        except OSError:
-            return False
-        return True
-    else:  # noqa: RET505 - mypy skips a branch for another platform, but not what follows a return
-        return any((folder / "Applications/Microsoft Excel.app").exists() for folder in (Path("/"), Path.home()))
+
+def _has_engine() -> bool:
+    return "excel" in [engine.name for engine in xw.engines]
 
 
 def tame_xlwings() -> None:
@@ -42,8 +36,8 @@ def tame_xlwings() -> None:
 
     It retries a failed call for ever, even on a closed workbook; and on exit it kills every Excel with no workbook.
     """
-    if sys.platform == "win32" and is_installed():
-        back_end = import_module("xlwings._xlwindows")
+    if sys.platform == "win32" and _has_engine():
+        back_end: Any = import_module("xlwings._xlwindows")
         back_end.N_COM_ATTEMPTS = 5
         atexit.unregister(back_end.cleanup)
 
@@ -54,7 +48,7 @@ def running_apps(window: int | None = None) -> list[xw.App]:
         process = ctypes.c_ulong()
         ctypes.windll.user32.GetWindowThreadProcessId(window, ctypes.byref(process))
         return [app for app in xw.apps if app.pid == process.value]
-    return list(xw.apps) if is_installed() else []
+    return list(xw.apps) if _has_engine() else []
 
 
 def is_busy(error: Exception) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 import xlwings as xw
 
 from xl_knight.errors import UnavailableError
-from xl_knight.live import excel
+from xl_knight.live import excel, installed
 from xl_knight.live.calc import bridge, engine
 
 
@@ -19,8 +19,8 @@ def open_book(path: str | os.PathLike[str], visible: bool = False) -> Iterator[x
     On leaving, it is closed without saving, unless it was open already. Raises `OSError` if it cannot be opened.
     """
     file = _existing(Path(path))
-    if excel.is_installed():
-        if book := _open_in(excel_books(), file):
+    if excel.can_be_driven():
+        if book := _open_in(_excel_books(), file):
             yield book
             return
         with xw.App(visible=visible, add_book=False) as app:
@@ -41,21 +41,22 @@ def open_book(path: str | os.PathLike[str], visible: bool = False) -> Iterator[x
 def show_book(path: Path, as_copy: bool = False) -> xw.Book:
     """Return the workbook on the screen, and leave it there. Saving a copy asks the user where."""
     file = _existing(path)
-    if not excel.is_installed():
+    if not excel.can_be_driven():
         return _shown_in_calc(file, as_copy)[0]
-    if book := _open_in(excel_books(), file):
+    if book := _open_in(_excel_books(), file):
         return book
     return (xw.apps.active or xw.App(visible=True, add_book=False)).books.open(file, read_only=as_copy)
 
 
-def excel_books() -> list[xw.Book]:
-    return [book for app in excel.running_apps() for book in app.books]
+def _excel_books() -> list[xw.Book]:
+    # On a Mac, a book that is reached by counting changes when another closes.
+    return [app.books[book.name] for app in excel.running_apps() for book in app.books]
 
 
 def _existing(path: Path) -> Path:
     if not path.is_file():
         raise UnavailableError(f"{path} does not exist. Check its name and its folder.")
-    if not excel.is_installed() and not bridge.find_soffice():
+    if not excel.can_be_driven() and not installed.find_soffice():
         raise UnavailableError(
             "Neither Microsoft Excel nor LibreOffice Calc was found. Install one; xl-knight export needs neither."
         )

@@ -95,6 +95,8 @@ class KnightTour:
     def _bind(self, place: Place) -> None:
         place.board  # noqa: B018 - refuses a range that is too big, before anything is cleared
         self._place, self._app = place, place.sheet.book.app
+        # Read once: if Excel is too busy to turn it back on, the next move must not take "off" for the user's wish.
+        self._was_updating = self._app.screen_updating
         self._walk = None
         self._sequence, self._last_move = 1, 0.0
         self._clear()
@@ -111,12 +113,11 @@ class KnightTour:
 
     @contextmanager
     def _screen_held(self) -> Iterator[None]:
-        was_updating = self._app.screen_updating
         self._app.screen_updating = False
         try:
             yield
         finally:
-            self._app.screen_updating = was_updating
+            self._app.screen_updating = self._was_updating
 
     def _write(self, cell: xw.Range, text: str, font: style.CellFont) -> None:
         self._set_font(cell, font)

@@ -23,7 +23,7 @@ class Playback:
         self.backs_up, self.pauses = backs_up, pauses
         self.title = "Running"
         self.positions, self.dead_ends, self.tours = 1, 0, 0
-        self._news = ""
+        self._news = self._still = ""
 
     def play(self) -> str:
         """Leave the result on the Board, and return how the run ended."""
@@ -66,6 +66,7 @@ class Playback:
             self.stage.is_paused, self._news = True, news
         elif self.walk.left and len(self.walk.board) <= MAX_EVERY_START:
             self._paint()  # backing up can take for ever, and an empty Board would not show why
+            self._still = " The Board shows the first dead end."
         return pauses
 
     def _paint(self) -> None:
@@ -80,7 +81,7 @@ class Playback:
 
     def _progress(self) -> str:
         self.stage.call(self.painter.hide_hints)
-        return f"{self.title}: {self._squares()}{self._counts()}."
+        return f"{self.title}: {self._squares()}{self._counts()}.{'' if self.stage.is_animated else self._still}"
 
     def _on_pause(self) -> str:
         self._paint()

@@ -1,5 +1,6 @@
 """Finds the grid among a file's cells: past titles, labels, spacing and stray numbers."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -16,6 +17,7 @@ from xl_knight.tours.board import MAX_SQUARES, free_mask
 Lines = NDArray[np.int32]  # rows or columns of the file, in order
 
 _FAR = 60  # empty lines beyond which a cell is no part of the grid
+_NOT_A_NUMBER = re.compile(r"#[A-Z/0]+[!?]?|nan|-?inf|null", re.IGNORECASE)
 _NAME_IT = "Keep only the grid in the file, or in a workbook give it the name Board."
 
 
@@ -34,6 +36,11 @@ def locate_grid(cells: Cells) -> Grid:
         raise InputError("it holds no grid. Write numbers for steps, . for free squares and # for holes.")
     page.drop_strays()
     return page.grid(*(page.full_lines() or page.outline()))
+
+
+def _is_word(text: str) -> bool:
+    """What a failed calculation leaves is no word: it stands where a number should."""
+    return bool(re.search(r"[^\W\d]{2}", text)) and text != NO_RESULT and not _NOT_A_NUMBER.fullmatch(text)
 
 
 def _span(first: int, last: int) -> Lines:
@@ -73,9 +80,7 @@ class _Page:
         first_col = np.full(len(counts), np.iinfo(np.int32).max, np.int32)
         if self.cells.texts:
             np.minimum.at(first_col, *self.at)
-        words = [
-            place for place, text in self.cells.texts.items() if re.search(r"[^\W\d]{2}", text) and text != NO_RESULT
-        ]
+        words = [place for place, text in self.cells.texts.items() if _is_word(text)]
         per_row, widest = Counter(row for row, _ in words), counts.max()
         for row, col in words:
             leads = col < first_col[row] or self.cells.lengths is not None
@@ -95,9 +100,10 @@ class _Page:
             used = _distinct(self.at[axis]).tolist() if len(self.values) else []
             for line in sorted({*used[:3], *used[-3:]}):
                 on_line = self.at[axis] == line
-                run = self.values[on_line].tolist()
+                beside = self.at[1 - axis][on_line]
+                run = self.values[on_line][np.argsort(beside)].tolist()
                 if len(run) >= 3 and min(run) in (0, 1) and set(np.diff(run).tolist()) in ({1}, {-1}):
-                    self.labelled[1 - axis] = self.at[1 - axis][on_line]
+                    self.labelled[1 - axis] = np.sort(beside)
                     self.dropped[axis].add(line)
                     self._keep(~on_line)
 
@@ -134,6 +140,8 @@ class _Page:
         """Return the lines in use, if they are so full that empty lines can only be spacing."""
         rows, cols = map(_distinct, self.at)
         area, filled = len(rows) * len(cols), len(self.values)
+        if self.values.max() > area and area < (np.ptp(rows) + 1) * (np.ptp(cols) + 1):
+            return None  # its numbers need the empty lines
         is_nearly_a_tour = filled >= 0.9 * area and self.values.max() > 0.5 * area
         is_marked_out = filled == area and (self.values != HOLE).any()
         return (rows, cols) if min(len(rows), len(cols)) >= 3 and (is_nearly_a_tour or is_marked_out) else None
@@ -149,7 +157,9 @@ class _Page:
             if any(lines is None for lines in known) and len(self.values) < len(rows) * len(cols):
                 self._note_extent(rows, cols, "nothing marks its edges. If it is bigger, give it the name Board")
             return rows, cols
-        lines = [row for row in cells.lengths if row not in self.dropped[0]]
+        above = max((row for row in self.dropped[0] if row < rows[0]), default=-1)
+        below = min((row for row in self.dropped[0] if row > rows[-1]), default=math.inf)
+        lines = [row for row in cells.lengths if above < row < below and row not in self.dropped[0]]
         lines = [row for row in lines if cells.lengths[row] > 1 or rows[0] <= row <= rows[-1]]
         width = max(cells.lengths[row] for row in lines)
         every_row = np.array(lines, np.int32) if self.labelled[0] is None else self.labelled[0]
@@ -158,6 +168,10 @@ class _Page:
             self._note_extent(
                 every_row, every_col, "empty entries at its edge count as squares. If they are not, remove them"
             )
+        elif len(self.values) < len(rows) * len(cols) and {rows[0] - 1, rows[-1] + 1} & (
+            self.dropped[0] - set(cells.files)
+        ):
+            self._note_extent(every_row, every_col, "the line next to it is taken for a title or labels")
         return every_row, every_col
 
     def _note_extent(self, rows: Lines, cols: Lines, cause: str) -> None:
@@ -185,7 +199,7 @@ class _Page:
         self.keep_to_limit(rows, cols)
         row_of, col_of = ({line: index for index, line in enumerate(lines.tolist())} for lines in (rows, cols))
         if on_board is None:
-            inside = [at for at in cells.texts if at[0] in row_of and cols[0] <= at[1] <= cols[-1]]
+            inside = [at for at in cells.texts if rows[0] <= at[0] <= rows[-1] and cols[0] <= at[1] <= cols[-1]]
         else:
             inside = [(r, c) for r, c in cells.texts if r in row_of and c in col_of and on_board[row_of[r], col_of[c]]]
         self.refuse_text(inside)

@@ -79,14 +79,14 @@ class _Workbook:
             return cells
         shown = [sheet.attrib["name"] for sheet in self.sheets if sheet.get("state", "visible") == "visible"]
         read = {name: self._sheet(name) for name in shown if name.lower() in self.parts}
-        # No board that has a tour is as small as a few numbers on a sheet of notes.
-        filled = [name for name, cells in read.items() if len(cells.values) >= 8]
+        # A few numbers among notes, or a table that is mostly words, is no board.
+        filled = [name for name, cells in read.items() if len(cells.values) >= max(8, len(cells.texts))]
         if len(filled) > 1:
             raise InputError(
                 f"the sheets {quoted(filled[0])} and {quoted(filled[1])} both hold numbers. "
                 "Select the grid and give it the name Board."
             )
-        return max(read.values(), key=lambda cells: (len(cells.values), len(cells.texts)))
+        return read[filled[0]] if filled else max(read.values(), key=lambda cells: len(cells.values) + len(cells.texts))
 
     def _named(self, name: str) -> tuple[str, list[Area]] | None:
         """Prefer the name of the sheet that was showing, then the workbook's."""

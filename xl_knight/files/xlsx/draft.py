@@ -88,16 +88,14 @@ def set_heights(sheet: Worksheet, first: int, *pixels: float) -> None:
         sheet.row_dimensions[row].height = height * POINTS_PER_PIXEL
 
 
-def fit_to_page(sheet: Worksheet, area: Area | None = None, is_wide: bool = True) -> None:
-    """Print `area` on one page; with no area, print all on pages that are one wide."""
+def fit_to_page(sheet: Worksheet, is_wide: bool = True, is_one_page: bool = True) -> None:
+    """Print one page wide. No print area is set, since Calc would then draw page breaks across the sheet."""
     assert sheet.sheet_properties.pageSetUpPr is not None
     sheet.sheet_properties.pageSetUpPr.fitToPage = True
     sheet.page_setup.orientation = "landscape" if is_wide else "portrait"
-    sheet.page_setup.fitToHeight = 1 if area else 0
+    sheet.page_setup.fitToHeight = int(is_one_page)
     margins = sheet.page_margins
     margins.left = margins.right = margins.top = margins.bottom = 0.4
-    if area:
-        sheet.print_area = str(area)
 
 
 def select(sheet: Worksheet, cell: Area) -> None:
@@ -179,4 +177,4 @@ class Draft:
         sheet.add_table(Table(displayName=title, ref=str(Area(1, 1, count + 1, len(headings))), tableStyleInfo=stripes))
         sheet.freeze_panes = "A2"
         sheet.print_title_rows = "1:1"
-        fit_to_page(sheet, is_wide=False)
+        fit_to_page(sheet, is_wide=False, is_one_page=False)

@@ -99,7 +99,7 @@ def add_board_sheet(draft: Draft, board: Board, has_buttons: bool, delay: int = 
         widths = [*_PANEL_WIDTHS, layout.frame_pixels, *[_SQUARE] * board.cols, layout.frame_pixels, _GAP, 6 * _SQUARE]
         _add_buttons(draft, sheet, widths, len(_BUTTONS))
     select(sheet, cell_at(1, 1))
-    fit_to_page(sheet, Area(1, 1, max(layout.framed.bottom, _TOP + 8), right))
+    fit_to_page(sheet)
 
 
 def add_example_sheet(draft: Draft) -> None:
@@ -116,7 +116,7 @@ def add_example_sheet(draft: Draft) -> None:
     _add_status(draft, sheet, status, Formula("Status", "Pick an example on the sheet Tour."), scale)
     _shade(sheet, layout, None)
     _add_buttons(draft, sheet, [48, layout.frame_pixels, *[layout.pixels] * side], 4, scale)
-    fit_to_page(sheet, Area(1, 1, layout.framed.bottom, layout.framed.right), is_wide=False)
+    fit_to_page(sheet, is_wide=False)
 
 
 def _add_buttons(draft: Draft, sheet: Worksheet, widths: list[int], count: int, scale: int = 1) -> None:

@@ -8,8 +8,6 @@ from typing import BinaryIO
 
 from openpyxl.chart.axis import ChartLines
 from openpyxl.chart.shapes import GraphicalProperties
-from openpyxl.formatting.rule import ColorScaleRule, Rule
-from openpyxl.styles.differential import DifferentialStyle
 from openpyxl.worksheet.worksheet import Worksheet
 
 from xl_knight import style
@@ -120,7 +118,7 @@ def _add_summary(draft: Draft, study: Study, rates: dict[tuple[int, str], Rate])
     draft.extras[sheet.title].alt_texts.append(
         "Each rule's completion rate by board size. The table below has the figures."
     )
-    fit_to_page(sheet, Area(1, 1, top + 1 + len(sizes), right))
+    fit_to_page(sheet)
 
 
 def _add_grids(draft: Draft, study: Study, size: int, rates: dict[tuple[int, str], Rate], reach: Reach) -> None:
@@ -150,14 +148,16 @@ def _add_grids(draft: Draft, study: Study, size: int, rates: dict[tuple[int, str
                 if visited := reach.get((size, rule, Square(row, col))):
                     # Rounding down keeps a start that ever failed from looking complete.
                     mean = int(10 * fmean(visited)) / 10
-                    draft.put(sheet, cell_at(line, at), mean, font=font(9, bold=mean == size**2), **_CELL)
+                    looks = {"font": font(9, bold=mean == size**2), "fill": fill(_colour(mean / size**2))}
+                    draft.put(sheet, cell_at(line, at), mean, **looks, **_CELL)
                 else:
                     draft.put(sheet, cell_at(line, at), "×", font=font(9, style.MUTED), fill=fill("E6E6E6"), **_CELL)
-        grid, whole = str(Area(top, left, top + len(rows) - 1, left + len(cols) - 1)), [str(size**2)]
-        green = DifferentialStyle(fill=fill(_COMPLETE))
-        sheet.conditional_formatting.add(
-            grid, Rule("cellIs", operator="equal", formula=whole, dxf=green, stopIfTrue=True)
-        )
-        scale = ColorScaleRule("num", size**2 // 4, _SHORT, end_type="num", end_value=size**2, end_color=_NEARLY)
-        sheet.conditional_formatting.add(grid, scale)
-    fit_to_page(sheet, Area(1, 1, sheet.max_row, max(sheet.max_column, 22)))
+    fit_to_page(sheet)
+
+
+def _colour(share: float) -> str:
+    """Plain fills, not a colour scale, so that previews show them too."""
+    if share == 1:
+        return _COMPLETE
+    pairs = zip(style.rgb(_SHORT), style.rgb(_NEARLY), strict=True)
+    return bytes(round(short + (nearly - short) * round(share**2, 1)) for short, nearly in pairs).hex()

@@ -53,13 +53,12 @@ def write_workbook(tour: Tour, file_name: str, stream: BinaryIO) -> None:
         draft.table_sheet("Moves", ("Step", "Square", "From", "Cell"), len(tour), _moves(tour, layout))
     _add_about(draft, tour, file_name)
     if has_replay:
-        printed = _add_panel(draft, sheet, layout, tour, scale)
+        _add_panel(draft, sheet, layout, tour, scale)
     else:
         first, middle, last = style.SCALE
         rule = ColorScaleRule("num", 1, first, "num", len(tour) // 2, middle, "num", len(tour), last)
         sheet.conditional_formatting.add(str(layout.squares), rule)
-        printed = Area(1, 1, layout.framed.bottom, max(layout.framed.right, 16))
-    fit_to_page(sheet, printed, is_wide=board.cols * (1.3 if has_replay else 0.9) >= board.rows)
+    fit_to_page(sheet, is_wide=board.cols * (1.3 if has_replay else 0.9) >= board.rows)
     write_package(draft, stream)
 
 
@@ -79,7 +78,7 @@ def _add_heading(draft: Draft, sheet: Worksheet, tour: Tour, has_replay: bool, s
         counted(len(tour), "square"),
         *([f"seed {origin.request.seed}"] if origin else []),
     ]
-    note = "The sheet Moves lists every step; About has the command that makes this tour again."
+    note = "Type a step or drag the bar to replay. Moves lists every step; About has the command."
     if not has_replay:
         note = "Too big for the line and replay: the colour runs from yellow (first step) to blue (last)."
     if len(tour) > MAX_MOVES:
@@ -91,8 +90,8 @@ def _add_heading(draft: Draft, sheet: Worksheet, tour: Tour, has_replay: bool, s
     draft.put(sheet, cell_at(3, 2), note, font=font(9 * scale, style.MUTED), alignment=aligned("left", "top"))
 
 
-def _add_panel(draft: Draft, sheet: Worksheet, layout: Layout, tour: Tour, scale: float) -> Area:
-    """Add the replay and its panel, to the right of the board. Return all the cells in use."""
+def _add_panel(draft: Draft, sheet: Worksheet, layout: Layout, tour: Tour, scale: float) -> None:
+    """Add the replay and its panel, to the right of the board."""
     board, col = tour.board, layout.framed.right + 2
     span = max(1, round(52 * scale / layout.pixels))
     for offset, pixels in enumerate((20, 124, 112)):
@@ -106,7 +105,7 @@ def _add_panel(draft: Draft, sheet: Worksheet, layout: Layout, tour: Tour, scale
     if board.without:
         keys.append(("Hole", None, {**HOLE_LOOK}))
     entries: list[tuple[str, Value | Formula, dict[str, object]]] = [
-        ("Show step", len(tour), {"fill": fill(style.INPUT), "border": box(style.LINE, "medium")}),
+        (f"Show step\n(1 to {len(tour)})", len(tour), {"fill": fill(style.INPUT), "border": box(style.LINE, "medium")}),
         ("", None, {}),
         ("Knight on", Formula(f"INDEX(Moves!$B$2:$B${len(tour) + 1},{SHOWN_STEP})", name_of(board, tour[-1])), {}),
         ("Squares left", Formula(f"{len(tour)}-{SHOWN_STEP}", 0), {}),
@@ -116,28 +115,25 @@ def _add_panel(draft: Draft, sheet: Worksheet, layout: Layout, tour: Tour, scale
     for label, value, looks in entries:
         top += top == layout.framed.bottom and span == 1  # the frame's row is too thin
         bottom = top + span - 1
-        draft.put(
-            sheet, Area(top, col, bottom, col), label, font=font(11 * scale, style.MUTED), alignment=aligned("left")
-        )
+        label_looks = {"font": font(11 * scale, style.MUTED), "alignment": aligned("left", wrap=True)}
+        draft.put(sheet, Area(top, col, bottom, col), label, **label_looks)
         looks = {"font": font(18 * scale, style.LINE, True), "alignment": aligned(), **looks}
         draft.put(sheet, Area(top, col + 1, bottom, col + 1), value, **looks)
         if not label:
-            place = (col - 1, 0, top - 1, round(8 * scale), col + 1, 0, top - 1, min(round(32 * scale), layout.pixels))
+            rows, offset = divmod(round(32 * scale), layout.pixels)
+            place = (col - 1, 0, top - 1, round(8 * scale), col + 1, 0, top - 1 + rows, offset)
             draft.extras[sheet.title].controls.append(scroll_bar(cell_at(layout.top, col + 1), len(tour), place))
         top = bottom + 1
     set_heights(sheet, layout.framed.bottom + 1, *[layout.pixels] * (top - layout.framed.bottom - 1))
 
     step = cell_at(layout.top, col + 1)
-    hint = f"Type 1 to {len(tour)}, or drag the bar"
-    hint_font = font(min(9 * scale, 16), style.MUTED)
-    draft.put(sheet, cell_at(layout.top - 1, col), hint, font=hint_font, alignment=aligned("left"))
+    hint = f"Type a step from 1 to {len(tour)}."
     sheet.add_data_validation(
-        DataValidation("whole", "1", str(len(tour)), True, sqref=str(step), operator="between", error=hint + ".")
+        DataValidation("whole", "1", str(len(tour)), True, sqref=str(step), operator="between", error=hint)
     )
     draft.name("Step", sheet, step)
     select(sheet, step)
     add_replay(draft, sheet, layout, tour, step)
-    return Area(1, 1, max(top - 1, layout.framed.bottom), col + 2)
 
 
 def _moves(tour: Tour, layout: Layout) -> Iterator[list[Value]]:

@@ -3,7 +3,6 @@
 import os
 import re
 import secrets
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -17,23 +16,15 @@ from pathlib import Path
 from typing import Any
 
 from xl_knight.errors import UnavailableError
+from xl_knight.live import installed
 
 _OURS = f"{sys.version_info.major}.{sys.version_info.minor}"
 _SECONDS_TO_START = 90
 _PROBE = "import sys; sys.path += sys.argv[1:]; import uno; uno.getComponentContext()"
 
 
-def find_soffice() -> Path | None:
-    usual = (
-        Path(os.environ.get("PROGRAMFILES", "C:/Program Files"), "LibreOffice/program/soffice.exe"),
-        Path("/Applications/LibreOffice.app/Contents/MacOS/soffice"),
-    )
-    found = shutil.which("soffice") or shutil.which("libreoffice")
-    return Path(found).resolve() if found else next((path for path in usual if path.exists()), None)
-
-
 def require_soffice() -> Path:
-    if soffice := find_soffice():
+    if soffice := installed.find_soffice():
         return soffice
     raise UnavailableError(
         "LibreOffice Calc was not found. Install it (on Debian or Ubuntu: apt install libreoffice-calc python3-uno)."
@@ -127,7 +118,7 @@ def private_desktop(*options: str) -> Iterator[Any]:
             with suppress(Exception):  # the bridge dies in the middle of this call
                 if desktop is not None:
                     for document in list(desktop.Components):
-                        document.close(True)  # or Calc would wait to be told whether to save it
+                        document.setModified(False)  # or Calc would wait to be told whether to save it
                     desktop.terminate()
             try:
                 process.wait(0 if desktop is None else 15)

@@ -12,7 +12,7 @@ from itertools import product
 
 import numpy as np
 
-from xl_knight.tours.board import JUMPS, Board, Route, Square
+from xl_knight.tours.board import Board, Route, Square
 from xl_knight.tours.construct.piece import Piece, Place
 from xl_knight.tours.existence import why_not
 from xl_knight.tours.request import Request
@@ -138,7 +138,7 @@ def _ear(rows: int, cols: int, ears: Ears) -> Piece:
 
 
 def _trace(piece: Piece) -> Route:
-    offsets = np.array([down * piece.cols + right for down, right in JUMPS], np.int32)
+    offsets = np.array([down * piece.cols + right for down, right in piece.legend], np.int32)
     route = np.empty(piece.rows * piece.cols, np.int32)
     route[0] = piece.start[0] * piece.cols + piece.start[1]
     codes = np.frombuffer(piece.jumps, np.uint8)[: len(route) - 1]

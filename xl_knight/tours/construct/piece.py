@@ -1,4 +1,4 @@
-"""A path over a rectangle, kept as a string of jumps so that mirroring and splicing are byte operations."""
+"""A path over a rectangle, kept as a string of jumps so that splicing is a byte operation and mirroring is free."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -9,26 +9,24 @@ from xl_knight.tours.board import JUMPS
 Place = tuple[int, int]
 
 
-def jump_code(one: Place, other: Place) -> bytes:
-    return bytes([JUMPS.index((other[0] - one[0], other[1] - one[1]))])
+def _jump(one: Place, other: Place) -> Place:
+    return other[0] - one[0], other[1] - one[1]
 
 
-def _recoding(change: Callable[[int, int], Place]) -> bytes:
-    return bytes(JUMPS.index(change(*jump)) for jump in JUMPS).ljust(256, b"\0")
-
-
-_BACKWARDS = _recoding(lambda down, right: (-down, -right))
+def jump_code(one: Place, other: Place, legend: tuple[Place, ...] = JUMPS) -> bytes:
+    return bytes([legend.index(_jump(one, other))])
 
 
 @dataclass(frozen=True)
 class Piece:
-    """`jumps` holds indices into JUMPS. A loop includes the jump home. `corners` says when each is visited."""
+    """`jumps` holds indices into `legend`; a loop includes the jump home. `corners` says when each is visited."""
 
     rows: int
     cols: int
     start: Place
     jumps: bytes
     corners: dict[Place, int]
+    legend: tuple[Place, ...] = JUMPS
 
     @classmethod
     def traced(cls, rows: int, cols: int, start: Place, jumps: bytes) -> "Piece":
@@ -45,10 +43,9 @@ class Piece:
         return self._moved(self.cols, self.rows, lambda row, col: (col, row))
 
     def _moved(self, rows: int, cols: int, move: Callable[[int, int], Place]) -> "Piece":
-        top, left = move(0, 0)
-        table = _recoding(lambda down, right: (move(down, right)[0] - top, move(down, right)[1] - left))
+        legend = tuple(_jump(move(0, 0), move(*jump)) for jump in self.legend)
         corners = {move(*corner): index for corner, index in self.corners.items()}
-        return Piece(rows, cols, move(*self.start), self.jumps.translate(table), corners)
+        return Piece(rows, cols, move(*self.start), self.jumps, corners, legend)
 
     def ports(self) -> list[int]:
         """Return the rows of the right-hand corners whose jump two rows inwards is on the path."""
@@ -58,9 +55,9 @@ class Piece:
         """Return the index of that jump, and whether it leaves the corner."""
         corner, inner = self._port_places(row)
         index = self.corners.get(corner)
-        if index is not None and self.jumps[index : index + 1] == jump_code(corner, inner):
+        if index is not None and self.jumps[index : index + 1] == jump_code(corner, inner, self.legend):
             return index, True
-        if index and self.jumps[index - 1 : index] == jump_code(inner, corner):
+        if index and self.jumps[index - 1 : index] == jump_code(inner, corner, self.legend):
             return index - 1, False
         return None
 
@@ -85,15 +82,19 @@ class Piece:
 
         port = self._port(row)
         assert port is not None
-        cut, leaves_corner = port
-        corner, inner = self._port_places(row)
-        detour = jump_code(corner, shifted(ear.start)) + ear.jumps + jump_code(shifted(ear_end), inner)
-        if not leaves_corner:
-            detour = detour[::-1].translate(_BACKWARDS)
-        corners = {place: index + (len(detour) - 1) * (index > cut) for place, index in self.corners.items()}
+        cut, is_forwards = port
+        way, (corner, inner) = 1 if is_forwards else -1, self._port_places(row)
+        before, first, last, after = (corner, shifted(ear.start), shifted(ear_end), inner)[::way]
+        recoding = bytes(self.legend.index((way * down, way * right)) for down, right in ear.legend)
+        through = ear.jumps[::way]
+        if recoding != bytes(range(8)):
+            through = through.translate(recoding.ljust(256))
+        into, out_of = jump_code(before, first, self.legend), jump_code(last, after, self.legend)
+        jumps = b"".join((memoryview(self.jumps)[:cut], into, through, out_of, memoryview(self.jumps)[cut + 1 :]))
+        corners = {place: index + (len(through) + 1) * (index > cut) for place, index in self.corners.items()}
         for place, index in ear.corners.items():
-            corners[shifted(place)] = cut + (1 + index if leaves_corner else len(detour) - 1 - index)
-        return replace(self, jumps=b"".join((self.jumps[:cut], detour, self.jumps[cut + 1 :])), corners=corners)
+            corners[shifted(place)] = cut + 1 + (index if is_forwards else len(through) - index)
+        return replace(self, jumps=jumps, corners=corners)
 
 
 def _corners_only(rows: int, cols: int, places: dict[Place, int]) -> dict[Place, int]:

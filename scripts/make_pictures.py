@@ -1,0 +1,66 @@
+"""Makes the pictures in docs/images: python scripts/make_pictures.py
+
+It needs Calc and the test extras. The two of the panel are of a real window, so run it on a screen of
+1400x900 with nothing else on it: xvfb-run -s "-screen 0 1400x900x24" python scripts/make_pictures.py
+"""
+
+import os
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+import pypdfium2
+from PIL import Image, ImageChops, ImageGrab, ImageOps
+
+from xl_knight import Board, export_tour, find_tour
+from xl_knight.cli import main as xl_knight
+from xl_knight.live.calc import bridge, engine
+
+IMAGES = Path(__file__).parent.parent / "docs/images"
+SHEET_ON_SCREEN = (0, 108, 1300, 720)
+
+
+def save_first_page(desktop: Any, workbook: Path, name: str) -> None:
+    book, pdf = engine.load_book(desktop, workbook), workbook.with_suffix(".pdf")
+    book.api.storeToURL(pdf.as_uri(), bridge.properties(FilterName="calc_pdf_Export"))
+    book.close()
+    page = pypdfium2.PdfDocument(pdf)[0].render(scale=1.6).to_pil().convert("RGB")
+    ink = ImageChops.difference(page, Image.new("RGB", page.size, "white")).getbbox()
+    ImageOps.expand(page.crop(ink), 16, "white").save(IMAGES / name, optimize=True)
+
+
+def save_panel(desktop: Any, workbook: Path) -> None:
+    book = engine.load_book(desktop, workbook, MacroExecutionMode=4)
+    controller = book.api.CurrentController
+    controller.Frame.ContainerWindow.setPosSize(0, 0, 1400, 900, 15)
+    book.names["Seed"].refers_to_range.value = 4
+    time.sleep(2)
+    ImageGrab.grab(SHEET_ON_SCREEN).save(IMAGES / "panel-idle.png", optimize=True)
+    models = [shape.Control for shape in controller.ActiveSheet.DrawPage if shape.ShapeType.endswith("ControlShape")]
+    step = controller.getControl(next(model for model in models if model.Label == "Step"))
+    for _ in range(27):
+        step.getAccessibleContext().doAccessibleAction(0)
+        time.sleep(0.3)
+    time.sleep(2)
+    ImageGrab.grab(SHEET_ON_SCREEN).save(IMAGES / "panel-stepping.png", optimize=True)
+    book.close()
+
+
+def main() -> None:
+    IMAGES.mkdir(exist_ok=True)
+    tour = find_tour(Board(8, 8), "a1", closed=True, seed=1)
+    export_tour(tour, IMAGES / "tour.gif", force=True)
+    os.environ["SAL_USE_VCLPLUGIN"] = "gen"
+    with tempfile.TemporaryDirectory() as scratch, bridge.private_desktop() as desktop:
+        exported, study, live = (Path(scratch, name) for name in ("tour.xlsx", "study.xlsx", "tour.xlsm"))
+        export_tour(tour, exported)
+        xl_knight(["study", str(study), "--seed", "1"])
+        xl_knight(["workbook", str(live), "--for", "calc"])
+        save_first_page(desktop, exported, "workbook.png")
+        save_first_page(desktop, study, "study.png")
+        save_panel(desktop, live)
+
+
+if __name__ == "__main__":
+    main()
