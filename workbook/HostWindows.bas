@@ -7,12 +7,17 @@ Private process As Object
 Public Function LaunchPython(ByVal arguments As String) As String
     Dim scriptHost As Object
     Dim variables As Object
+    Dim python As String
     On Error GoTo NotStarted
     Set scriptHost = CreateObject("WScript.Shell")
-    ' Exec expands %NAME% once, so a path that holds a percent sign is only safe inside a variable.
-    Set variables = scriptHost.Environment("Process")
-    variables.Item("XL_KNIGHT_PYTHON") = PythonPath()
-    Set process = scriptHost.Exec("""%XL_KNIGHT_PYTHON%"" -P -m xl_knight.launch " & arguments & _
+    python = PythonPath()
+    If InStr(python, "%") > 0 Then
+        ' Exec expands %NAME% once, so a percent sign is only safe inside a variable.
+        Set variables = scriptHost.Environment("Process")
+        variables.Item("XL_KNIGHT_PYTHON") = python
+        python = "%XL_KNIGHT_PYTHON%"
+    End If
+    Set process = scriptHost.Exec("""" & python & """ -P -m xl_knight.launch " & arguments & _
         " --window=" & CStr(Application.Hwnd))
     Exit Function
 NotStarted:

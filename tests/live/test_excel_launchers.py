@@ -110,6 +110,13 @@ def test_start_gives_a_command_that_our_entry_point_accepts(workbook):
     assert b"was not found among the open ones" in result.stderr
 
 
+def test_a_python_path_with_no_percent_sign_is_passed_as_it_is(workbook):
+    workbook.link.set_value("B2", r"C:\Program Files\Python\pythonw.exe")
+    workbook.app.run("StartKnightsTour")
+    assert workbook.shell.commands[0].startswith(r'"C:\Program Files\Python\pythonw.exe" -P -m ')
+    assert "XL_KNIGHT_PYTHON" not in workbook.shell.variables
+
+
 def test_the_other_buttons_leave_notes_for_the_one_process(workbook):
     for macro in ("StepKnightsTour", "StepKnightsTour", "PauseKnightsTour", "StopKnightsTour", "PauseKnightsTour"):
         workbook.app.run(macro)

@@ -65,7 +65,7 @@ def workbook(file: Path, size: str | None, host: str | None, force: bool) -> Non
 @_host_option(_INSTALLING)
 @options.force
 def addin(file: Path, host: str | None, force: bool) -> None:
-    """Build an .xlam add-in that tours any workbook from Excel's ribbon."""
+    """Build an .xlam add-in, with a ribbon tab for any workbook."""
     from xl_knight.files.macro_workbook import write_addin
 
     host = host or ("mac" if installed.default_host() == "mac" else "windows")

@@ -8,6 +8,7 @@ import random
 from collections.abc import Mapping
 from itertools import pairwise
 
+from xl_knight.errors import GaveUpError
 from xl_knight.tours.board import Route, Square, is_dark, neighbours, route_through
 from xl_knight.tours.existence import squares_by_colour
 from xl_knight.tours.loops import Graph, Kept, Links, cover, join_loops, loops_of
@@ -15,10 +16,16 @@ from xl_knight.tours.placing import place_steps
 from xl_knight.tours.request import Deadline, Request
 from xl_knight.tours.sat import Formula
 
+MAX_SQUARES = 1_000_000
+
 
 def solve_exactly(request: Request, dice: random.Random, deadline: Deadline) -> Route | None:
     """Return a tour, or None when it is proved that there is none. A closed request must have a start."""
     board = request.board
+    if len(board) > MAX_SQUARES:
+        raise GaveUpError(
+            f"Gave up: this needs an exhaustive search, whose limit is {MAX_SQUARES:,} squares. Try another end."
+        )
     gaps = [later - earlier > 1 for earlier, later in pairwise([0, *sorted(request.steps), len(board) + 1])]
     if sum(gaps) > 1:  # links alone cannot say how long each stretch between given steps is
         return place_steps(request, dice, deadline)
