@@ -144,6 +144,16 @@ def test_play_animates_the_tour_that_show_prints_on_a_new_board(cli, shown):
     assert path_in(book.names["Board"].refers_to_range.value) == path_in(printed)
 
 
+def test_play_replays_an_export_on_a_new_board(cli, shown):
+    cli("export it.xlsx --size 6 --without c3,d3 --start a1 --end f1")
+    assert cli("play it.xlsx --delay 0")[:2] == (0, "Tour complete\n")
+    [book] = shown()
+    path = path_in(book.names["Board"].refers_to_range.value)
+    assert_is_tour(path, 6, 6, holes=[(3, 2), (3, 3)])
+    assert (path[0], path[-1], book.sheets[0].name) == ((5, 0), (5, 5), "Knight")
+    assert book.names["PathLine"].refers_to_range.value[33] == [5.5 / 6, pytest.approx(0.5 / 6)]
+
+
 def test_play_attaches_to_an_open_workbook_and_saves_nothing(cli, shown, tmp_path):
     saved = calc.own_workbook(tmp_path / "own.xlsx", "C3:H8").read_bytes()
     assert cli("play own.xlsx --delay 0")[0] == cli("play own.xlsx --closed --without a1,b1,e6,f6 --delay 0")[0] == 0

@@ -9,14 +9,16 @@ import click
 
 from xl_knight.cli import options
 from xl_knight.errors import InputError
+from xl_knight.files.xlsx.stamp import began_as
 from xl_knight.live import installed
 from xl_knight.live.doctor import examine, mac_script
 from xl_knight.names import DEFAULT_DELAY_MS, MAX_DELAY_MS, require_live_size
+from xl_knight.tours.board import Board
 from xl_knight.tours.summary import summary
 from xl_knight.tours.tour import Tour
 
 if TYPE_CHECKING:
-    from xl_knight.live.places import Place
+    import xlwings as xw
 
 _OPENING = {
     "windows": "Open it in Excel, click Enable Content, and press Start.",
@@ -83,35 +85,49 @@ def play(file: Path | None, delay: int | None, **given: Any) -> None:
 
     It plays on the name Board of FILE, or on a new board. Nothing is saved.
     """
-    from xl_knight.files.macro_workbook import write_new_board
-    from xl_knight.live import excel, macros
-    from xl_knight.live.buttons import Link
+    from xl_knight.live import excel
     from xl_knight.live.hosts import show_book
 
     asked = options.TourOptions(**given)
-    found: list[Tour] = []
-
-    def tour_of(place: "Place") -> Tour:
-        if not found:
-            found.append(asked.tour(asked.board(place.board, f"the Board of {file}")))
-        click.echo(f"Playing {summary(found[0])}.", err=True)
-        return found[0]
-
     excel.tame_xlwings()
-    if file:
-        if file.suffix.lower() not in (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"):
-            raise InputError(f"{file} is not a workbook. To play the tour in a grid, use --from {file}.")
-        book = show_book(file)
+    if file is None:
+        _play_on_a_new_board(asked, asked.board(), delay)
+    elif began_as(file, "export"):
+        click.echo(f"{file} has its own path drawn over its Board, so this plays on a new one.", err=True)
+        grid = options.read_with_notes(file)
+        if not asked.chooses_a_tour:
+            asked = options.TourOptions(**{**given, "source": file})
+        _play_on_a_new_board(asked, asked.board(grid.board, str(file)), delay)
+    elif file.suffix.lower() in (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"):
+        _animate(show_book(file), lambda board: asked.tour(asked.board(board, f"the Board of {file}")), delay)
     else:
-        board = asked.board()
-        require_live_size(board.rows, board.cols)
-        found.append(asked.tour(board))
-        # Excel keeps the file locked while it is open, so on Windows it stays behind in the temporary folder.
-        with tempfile.TemporaryDirectory(prefix="xl-knight-", ignore_cleanup_errors=True) as folder:
-            new = Path(folder, f"{Path(folder).name}.xlsx")
-            write_new_board(new, board, DEFAULT_DELAY_MS if delay is None else delay)
-            book, delay = show_book(new, as_copy=True), None
-    outcome = macros.run(book, macros.replay(tour_of, None if delay is None else delay / 1000), Link.take_over(book))
+        raise InputError(f"{file} is not a workbook. To play the tour in a grid, use --from {file}.")
+
+
+def _play_on_a_new_board(asked: options.TourOptions, board: Board, delay: int | None) -> None:
+    from xl_knight.files.macro_workbook import write_new_board
+    from xl_knight.live.hosts import show_book
+
+    require_live_size(board.rows, board.cols)
+    tour = asked.tour(board)
+    # Excel keeps the file locked while it is open, so on Windows it stays behind in the temporary folder.
+    with tempfile.TemporaryDirectory(prefix="xl-knight-", ignore_cleanup_errors=True) as folder:
+        new = Path(folder, f"{Path(folder).name}.xlsx")
+        write_new_board(new, board, DEFAULT_DELAY_MS if delay is None else delay)
+        book = show_book(new, as_copy=True)
+    _animate(book, lambda board: tour, None)
+
+
+def _animate(book: "xw.Book", tour_of: Callable[[Board], Tour], delay: int | None) -> None:
+    from xl_knight.live import macros
+    from xl_knight.live.buttons import Link
+
+    def announced(board: Board) -> Tour:
+        tour = tour_of(board)
+        click.echo(f"Playing {summary(tour)}.", err=True)
+        return tour
+
+    outcome = macros.run(book, macros.replay(announced, None if delay is None else delay / 1000), Link.take_over(book))
     if outcome.error:
         raise outcome.error
     click.echo(outcome.message)

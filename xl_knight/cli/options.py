@@ -86,6 +86,10 @@ class TourOptions:
         Deadline(self.time_limit)
         self.grid = read_with_notes(self.source) if self.source else None
 
+    @property
+    def chooses_a_tour(self) -> bool:
+        return self.seed is not None or any((self.start, self.end, self.closed, self.without, self.source, self.rule))
+
     def board(self, given: Board | None = None, giver: str = "") -> Board:
         """Return the board that the options describe. It must agree with a workbook's, if one is `given`."""
         sources = {

@@ -19,7 +19,7 @@ from xl_knight.live.panel import Panel, Settings, write_output
 from xl_knight.live.places import Names, Place
 from xl_knight.live.playback import Playback, play_every_start, require_small_enough_for_every_start
 from xl_knight.live.stage import Stage, StoppedError
-from xl_knight.tours.board import accessibility
+from xl_knight.tours.board import Board, accessibility
 from xl_knight.tours.existence import why_not
 from xl_knight.tours.request import Deadline, Request
 from xl_knight.tours.solve import solve
@@ -169,11 +169,11 @@ def show_accessibility(stage: Stage, panel: Panel) -> str:
     return "Accessibility: each square shows from how many others a knight can reach it."
 
 
-def replay(tour_of: Callable[[Place], Tour], delay: float | None) -> Action:
+def replay(tour_of: Callable[[Board], Tour], delay: float | None) -> Action:
     """Return the action of `play`: the search follows a tour that is found first."""
 
     def action(stage: Stage, panel: Panel) -> str:
-        tour = tour_of(panel.board)
+        tour = tour_of(panel.board.board)
         request = Request(tour.board, dict(enumerate(tour, 1)))
         settings = stage.call(lambda: panel.with_piece(Settings(panel.board, request)))
         painter = _prepare(stage, panel, settings, delay)

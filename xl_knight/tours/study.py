@@ -1,12 +1,10 @@
 """The experiment: how far does each rule get from each start, with no backing up?"""
 
 import math
-import multiprocessing
-import os
 import random
 import re
-import signal
 from collections.abc import Iterable, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -18,6 +16,7 @@ from xl_knight.tours.request import RULE_NAMES, Request
 from xl_knight.tours.rules import RULES
 from xl_knight.tours.search import play_out
 from xl_knight.tours.walk import Walk
+from xl_knight.tours.workers import map_on_all_cores
 
 RANDOM_RULE = "warnsdorff"
 SIZES = range(5, 401)
@@ -117,15 +116,8 @@ def run_study(sizes: Sequence[int], trials: int, seed: int, workers: int | None 
     ]
     visited: dict[Run, int] = {}
     done, work = 0, sum(run.size**2 for run in runs)
-    workers = workers or min(os.cpu_count() or 1, 61)  # Windows allows no more
-    # Leaving the block ends the workers at once, which is what Ctrl-C needs.
-    with multiprocessing.get_context("spawn").Pool(workers, _leave_ctrl_c_to_the_parent) as pool:
-        results = pool.imap(_play_all, ((batch, seed) for batch in _batches(runs)))
-        while len(visited) < len(runs):
-            try:
-                played = results.next(timeout=0.2)  # on Windows an endless wait cannot be interrupted
-            except multiprocessing.TimeoutError:
-                continue
+    with closing(map_on_all_cores(_play_all, [(batch, seed) for batch in _batches(runs)], workers)) as results:
+        for played in results:
             visited.update(played)
             progress.report(done := done + sum(run.size**2 for run in played), work)
     return Study(trials, seed, starts, visited)
@@ -157,10 +149,6 @@ def _batches(runs: list[Run]) -> Iterable[list[Run]]:
             yield batch
             batch, squares = [], 0
     yield batch
-
-
-def _leave_ctrl_c_to_the_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 def _play_all(task: tuple[list[Run], int]) -> dict[Run, int]:

@@ -85,9 +85,9 @@ def _rows(layout: Layout, tour: Tour | None, looks: dict[str, int]) -> Iterator[
     def square(col: int, look: str) -> str:
         """A template: @ stands for the row and %d for the number. A hole swallows its number."""
         opening = f'<c r="{letters[col + 1]}@" s="{looks[look]}"' if is_addressed else f'<c s="{looks[look]}"'
-        if look == "hole":
-            return opening + ' t="inlineStr"><is><t>#%.0r</t></is></c>'
-        return opening + ("><v>%d</v></c>" if tour else "/>")
+        if not tour:
+            return opening + "/>"
+        return opening + (' t="inlineStr"><is><t>#%.0r</t></is></c>' if look == "hole" else "><v>%d</v></c>")
 
     special: dict[int, dict[int, str]] = {}
     ends = [(tour[-1], "end"), (tour[0], "start")] if tour else []

@@ -89,7 +89,7 @@ def set_heights(sheet: Worksheet, first: int, *pixels: float) -> None:
 
 
 def fit_to_page(sheet: Worksheet, is_wide: bool = True, is_one_page: bool = True) -> None:
-    """Print one page wide. No print area is set, since Calc would then draw page breaks across the sheet."""
+    """Print one page wide. No print area or titles are set, since Calc would then draw page breaks across the sheet."""
     assert sheet.sheet_properties.pageSetUpPr is not None
     sheet.sheet_properties.pageSetUpPr.fitToPage = True
     sheet.page_setup.orientation = "landscape" if is_wide else "portrait"
@@ -176,5 +176,4 @@ class Draft:
         stripes = TableStyleInfo("TableStyleLight1", showRowStripes=True)
         sheet.add_table(Table(displayName=title, ref=str(Area(1, 1, count + 1, len(headings))), tableStyleInfo=stripes))
         sheet.freeze_panes = "A2"
-        sheet.print_title_rows = "1:1"
         fit_to_page(sheet, is_wide=False, is_one_page=False)

@@ -177,7 +177,7 @@ def _add_settings(draft: Draft, sheet: Worksheet, layout: Layout, has_example: b
 def _add_path(draft: Draft, sheet: Worksheet, layout: Layout, col: int) -> Area:
     """Add the chart of the path, and return the hidden cells where a run writes each x and y, from 0 to 1."""
     board = layout.board
-    xs, ys = (Area(1, col + offset, len(board), col + offset) for offset in (2, 3))
+    xs, ys = (Area(1, col + offset, board.rows * board.cols, col + offset) for offset in (2, 3))
     for hidden in (xs, ys):
         sheet.column_dimensions[address(1, hidden.left)[:-1]].hidden = True
     chart = charts.canvas(1, 1, style.LIGHT)
@@ -189,7 +189,7 @@ def _add_path(draft: Draft, sheet: Worksheet, layout: Layout, col: int) -> Area:
     sheet.add_chart(chart, anchor(Area(_TOP, col, _TOP + rows - 1, col)))
     draft.put(sheet, cell_at(_TOP - 1, col), "The path so far", font=font(10, style.MUTED), alignment=aligned("left"))
     draft.extras[sheet.title].alt_texts.insert(0, "The knight's path so far, as a line.")
-    return Area(1, xs.left, len(board), ys.left)
+    return Area(1, xs.left, xs.bottom, ys.left)
 
 
 def _shade(sheet: Worksheet, layout: Layout, start: Area | None) -> None:

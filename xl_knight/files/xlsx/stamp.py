@@ -3,6 +3,7 @@
 import hashlib
 import zipfile
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 
 from xl_knight.names import FORMAT
@@ -27,8 +28,17 @@ def add_stamp(archive: zipfile.ZipFile, kind: str) -> None:
 
 
 def is_untouched(path: Path, kind: str) -> bool:
+    return _stamp_holds(path, lambda archive: _fingerprint(archive, kind))
+
+
+def began_as(path: Path, kind: str) -> bool:
+    """Whether we wrote this workbook, even if it has been saved since."""
+    return path.is_file() and _stamp_holds(path, lambda archive: f", {kind} ")
+
+
+def _stamp_holds(path: Path, text_for: Callable[[zipfile.ZipFile], str]) -> bool:
     try:
         with zipfile.ZipFile(path) as archive, archive.open(PART) as part:
-            return _fingerprint(archive, kind).encode() in part.read(4096)
+            return text_for(archive).encode() in part.read(4096)
     except (zipfile.BadZipFile, zlib.error, KeyError, RuntimeError, EOFError, ValueError):
         return False

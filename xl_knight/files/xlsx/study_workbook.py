@@ -132,7 +132,7 @@ def _add_grids(draft: Draft, study: Study, size: int, rates: dict[tuple[int, str
         f"{RANDOM_RULE} shows the mean of its {study.trials:,} trials."
         + (" The starts are a sample: only the files and ranks shown were tried." if size > EVERY_START_UP_TO else ""),
     )
-    across = 3 if len(cols) <= 10 else 2
+    across = 3 if len(cols) < 10 else 2
     set_widths(sheet, 2, max(22 + 7 * len(str(size**2)), 230 // (len(cols) + 1)), across * (len(cols) + 2))
     for index, rule in enumerate(RULE_NAMES):
         top, left = 7 + index // across * (len(rows) + 3), 3 + index % across * (len(cols) + 2)

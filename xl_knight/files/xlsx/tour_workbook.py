@@ -104,10 +104,12 @@ def _add_panel(draft: Draft, sheet: Worksheet, layout: Layout, tour: Tour, scale
         keys.append(("Closing move", "- - - -", {"font": font(16 * scale, style.CLOSING_LINE, True)}))
     if board.without:
         keys.append(("Hole", None, {**HOLE_LOOK}))
+    steps, squares = (Area(2, at, len(tour) + 1, at).absolute("Moves") for at in (1, 2))
+    square_now = f"INDEX({squares},MATCH({SHOWN_STEP},{steps},0))"  # the table may have been sorted
     entries: list[tuple[str, Value | Formula, dict[str, object]]] = [
         (f"Show step\n(1 to {len(tour)})", len(tour), {"fill": fill(style.INPUT), "border": box(style.LINE, "medium")}),
         ("", None, {}),
-        ("Knight on", Formula(f"INDEX(Moves!$B$2:$B${len(tour) + 1},{SHOWN_STEP})", name_of(board, tour[-1])), {}),
+        ("Knight on", Formula(square_now, name_of(board, tour[-1])), {}),
         ("Squares left", Formula(f"{len(tour)}-{SHOWN_STEP}", 0), {}),
         *keys,
     ]
