@@ -12,4 +12,4 @@ def seconds(call, repeats=3):
 
 
 def report(what, figure, unit, target=""):
-    print(f"| {what} | {figure:,.2f} {unit} | {target} |", flush=True)
+    print(f"| {what} | {figure:.3g} {unit} | {target} |", flush=True)

@@ -1,5 +1,6 @@
 """Speed with no spreadsheet program: python -m tests.benchmarks.offline (Linux or Mac)"""
 
+import compileall
 import random
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+import xl_knight
 from tests.benchmarks.measure import report, seconds
 from xl_knight import Board, NoTourError, find_tour
 
@@ -102,6 +104,7 @@ def commands(folder):
 
 
 if __name__ == "__main__":
+    compileall.compile_dir(Path(xl_knight.__file__).parent, quiet=1)  # as installing does, and did for openpyxl
     solving()
     with tempfile.TemporaryDirectory() as scratch:
         commands(Path(scratch))

@@ -172,6 +172,10 @@ def test_an_export_is_read_without_its_name(cli):
     assert "an open tour of the 8x8 board from a1 to h1" in cli("check it.xlsx")[1]
 
 
+def test_a_shape_needs_no_separators(tmp_path):
+    assert read(tmp_path, "#...\n..x.\n....\n").board == Board(3, 4, ["a3", "c2"])
+
+
 def test_a_thousand_may_have_its_separator(tmp_path):
     numbers = find_tour(Board(32, 32), seed=1).numbers.tolist()
     text = "\n".join(";".join(f"{number:,}".replace(",", ".") for number in row) for row in numbers)

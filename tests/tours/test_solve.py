@@ -120,7 +120,7 @@ def test_a_seed_repeats_its_tour_and_other_seeds_vary():
 @pytest.mark.parametrize(
     ("board", "options", "words"),
     [
-        (Board(5, 5), {"start": "b1"}, "only 12 of the 25 squares have that colour. Start on a dark square"),
+        (Board(5, 5), {"start": "b1"}, "only 12 of the 25 squares are light. Start on a dark square"),
         (Board(5, 5), {"closed": True}, "25 is an odd number of squares"),
         (Board(4, 9), {"start": "a2"}, "inner line.*Start on an outer line, such as a4"),
         (Board(9, 4), {"closed": True}, "four wide"),

@@ -55,7 +55,7 @@ def _flat(cells: object) -> list[object]:
 
 
 def _foreign(place: Place, contents: dict[Square, object], piece: str) -> Square | None:
-    """Return a square whose content no run can have left: a run leaves a knight's path, or a table in its own font."""
+    """Return a square whose content no run can have left: a run leaves a path and its piece, or a table."""
 
     def has_font(square: Square, wanted: style.CellFont) -> bool:
         font = place.sheet.range(place.address(square)).font
@@ -74,7 +74,9 @@ def _foreign(place: Place, contents: dict[Square, object], piece: str) -> Square
         return None
     if misplaced := [square for step, square in enumerate(path, 1) if numbers[square] != step]:
         return misplaced[0]
-    return next((later for earlier, later in pairwise(path) if not is_jump(earlier, later)), None)
+    if off_course := [later for earlier, later in pairwise(path) if not is_jump(earlier, later)]:
+        return off_course[0]
+    return path[0] if path and not others else None  # with no piece, the tour is somebody's own
 
 
 def _require_writable(place: Place) -> None:

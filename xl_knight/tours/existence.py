@@ -87,13 +87,13 @@ def _colour_counts(request: Request) -> str | None:
         more = max(count, key=count.__getitem__)
         return _no(
             request,
-            f"a knight changes colour on every move, but it has {count['dark']} dark and {count['light']} light "
+            f"every jump lands on the other colour, but it has {count['dark']} dark and {count['light']} light "
             f"squares. Make holes of {counted(surplus, f'more {more} square')}, so that the colours match.",
         )
     if request.closed and surplus:
         return _no(
             request,
-            "a knight changes colour on every move, so it takes an even number of moves to come home, and "
+            "every jump lands on the other colour, so it takes an even number of moves to come home, and "
             f"{len(board):,} is an odd number of squares. Ask for an open tour, or use an even number of squares.",
         )
     return None
@@ -125,15 +125,15 @@ def _step_colours(request: Request) -> str | None:
             reason = (
                 f"{count[most]} of the {len(board)} squares are {most}, so the odd steps, and only those, are {most}"
             )
-            return _not_at(request, step, f"a knight changes colour on every move, and {reason}. Move that step.")
-        example = next(
-            square for square in board if _colour(board, square) == most and square not in request.steps.values()
-        )
+            return _not_at(request, step, f"every jump lands on the other colour, and {reason}. Move that step.")
+        candidates = (square for square in board if _colour(board, square) == most)
+        example = next(square for square in candidates if square not in (request.start, request.end))
         return _not_at(
             request,
             step,
-            f"a knight changes colour on every move, and only {count[colour]:,} of the {len(board):,} squares have "
-            f"that colour. {'Start' if step == 1 else 'End'} on a {most} square, such as {name_of(board, example)}.",
+            f"every jump lands on the other colour, so both ends need the commoner one, and only {count[colour]:,} "
+            f"of the {len(board):,} squares are {colour}. "
+            f"{'Start' if step == 1 else 'End'} on a {most} square, such as {name_of(board, example)}.",
         )
     for earlier, later in pairwise(steps):
         one, other = request.steps[earlier], request.steps[later]
@@ -142,7 +142,7 @@ def _step_colours(request: Request) -> str | None:
             return _not_at(
                 request,
                 later,
-                f"a knight changes colour on every move, so {counted(later - earlier, 'move')} after the "
+                f"every jump lands on the other colour, so {counted(later - earlier, 'move')} after the "
                 f"{_colour(board, one)} square {name_of(board, one)} it stands on a {wanted} one. "
                 f"Choose a {wanted} square for step {later:,}.",
             )

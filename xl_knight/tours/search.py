@@ -1,4 +1,4 @@
-"""The one search. Animation, stepping, export and statistics differ only in how they read it."""
+"""The one search, as a stream of events that the animation, the solver and the study all follow."""
 
 from collections.abc import Iterator
 from typing import Literal

@@ -71,7 +71,7 @@ def _split(lines: Iterable[str], separator: str | None) -> Iterator[list[str]]:
         if _RULED_LINE.fullmatch(line):
             yield []
         elif separator is None:
-            yield line.split()
+            yield list(line.strip()) if re.fullmatch(r"[.#xX]+", line.strip()) else line.split()
         elif separator == "|":
             yield line.strip().removeprefix("|").removesuffix("|").split("|")
         elif '"' not in line:
