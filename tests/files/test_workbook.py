@@ -125,7 +125,13 @@ def test_a_big_board_says_what_it_leaves_out(cli):
 
 @pytest.mark.parametrize(
     "options",
-    ["", "--closed --size 6x9 --without c3,c4", "--end h8", "--rule ordered --order 57631842", "--from clues.txt"],
+    [
+        "",
+        "--closed --size 6x9 --without c3,c4",
+        "--end h8",
+        "--start a1 --rule ordered --order 57631842",
+        "--from clues.txt",
+    ],
 )
 def test_the_recorded_command_makes_the_same_tour(cli, tmp_path, options):
     (tmp_path / "clues.txt").write_text("1 . . . . .\n" + ". . . . . .\n" * 4 + ". . . . . 13\n")
