@@ -20,7 +20,7 @@ from xl_knight.tours.board import (
 )
 from xl_knight.tours.request import Request
 
-_SEARCHED = "no short argument shows it, but an exhaustive search finds none"
+BY_SEARCH = "no short argument shows it, but an exhaustive search finds none"
 # By (short side, long side).
 _NEAREST_WITH_A_TOUR = {(3, 5): "3x7", (3, 6): "3x7", (4, 4): "4x5"}
 _NO_END_AT = {(3, 7): [(1, 3)], (3, 8): [(1, 2), (1, 5)]}
@@ -76,7 +76,7 @@ def _too_small(request: Request) -> str | None:
     if long == 3:
         return _no(request, f"its centre, b2, cannot be reached. {smallest}")
     if nearest := _NEAREST_WITH_A_TOUR.get((short, long)):
-        return _no(request, f"{_SEARCHED}. {smallest if request.closed else f'The {nearest} board has one.'}")
+        return _no(request, f"{BY_SEARCH}. {smallest if request.closed else f'The {nearest} board has one.'}")
     return None
 
 
@@ -109,7 +109,7 @@ def _never_closed(request: Request) -> str | None:
             "only. Ask for an open tour, or use a board such as 5x6.",
         )
     if request.closed and sides == [3, 8]:
-        return _no(request, f"{_SEARCHED}. It has open tours, and the 3x10 board has closed ones.")
+        return _no(request, f"{BY_SEARCH}. It has open tours, and the 3x10 board has closed ones.")
     return None
 
 
@@ -169,7 +169,7 @@ def _odd_ones(request: Request) -> str | None:
     for step, verb, square in _ends(request):
         size, place = (board.rows, board.cols), tuple(square)
         if place in _NO_END_AT.get(size, ()) or place[::-1] in _NO_END_AT.get(size[::-1], ()):
-            return _not_at(request, step, f"{_SEARCHED}. {verb} in a corner, such as a1.")
+            return _not_at(request, step, f"{BY_SEARCH}. {verb} in a corner, such as a1.")
     return None
 
 

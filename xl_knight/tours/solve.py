@@ -11,7 +11,7 @@ import numpy as np
 from xl_knight.errors import GaveUpError, InvalidTourError, NoTourError
 from xl_knight.tours.board import Board, Route, Square, SquareLike, describe, is_dark, name_of, neighbours
 from xl_knight.tours.construct import construct
-from xl_knight.tours.existence import squares_by_colour, why_not
+from xl_knight.tours.existence import BY_SEARCH, squares_by_colour, why_not
 from xl_knight.tours.request import TIME_LIMIT, Deadline, Request, make_request
 from xl_knight.tours.rules import RULES, warnsdorff
 from xl_knight.tours.search import play_out, search
@@ -165,7 +165,7 @@ def _proved_by_search(request: Request, deadline: Deadline) -> NoTourError:
     wishes += ["through the given steps"] if request.has_clues else []
     wanted = " ".join(["closed tour" if request.closed else "tour", *wishes])
     return NoTourError(
-        f"The {describe(board)} has no {wanted}: no short argument shows it, but an exhaustive search finds none. "
+        f"The {describe(board)} has no {wanted}: {BY_SEARCH}. "
         + _advice(request, Deadline(max(0.1, min(_ADVICE_SECONDS, deadline.seconds_left))))
     )
 
