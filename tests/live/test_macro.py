@@ -124,3 +124,8 @@ def test_with_no_status_cell_a_refusal_exits_with_its_message_and_the_status_bar
 )
 def test_a_delay_is_taken_as_people_type_it(typed, seconds):
     assert parse_delay(typed) == seconds
+
+
+@pytest.mark.parametrize(("typed", "seconds"), [("10,000", 10), ("1,500 ms", 1.5), ("2.500", 2.5), ("1.500 s", 1.5)])
+def test_three_digits_after_a_separator_are_thousands_of_milliseconds(typed, seconds):
+    assert parse_delay(typed) == seconds

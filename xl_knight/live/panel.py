@@ -33,7 +33,7 @@ def parse_delay(text: str) -> float:
     >>> parse_delay("250 ms"), parse_delay("1,5s"), parse_delay("1,000")
     (0.25, 1.5, 1.0)
     """
-    plain = re.sub(r"(?<=[1-9])[,.](?=000(ms)?$)", "", _squeezed(text)).replace(",", ".")
+    plain = re.sub(r"^([1-9]\d?)[,.](\d{3})(?=$|m)", r"\1\2", _squeezed(text)).replace(",", ".")
     match = re.fullmatch(r"(\d*\.?\d+)(ms|msec|milliseconds?)?|(\d*\.?\d+)(s|secs?|seconds?)", plain)
     if not match or (milliseconds := float(match[1] or 1000 * float(match[3]))) > MAX_DELAY_MS:
         raise InputError(f"{quoted(text)} is not a delay. Give milliseconds from 0 to {MAX_DELAY_MS}, such as 250.")
