@@ -37,13 +37,17 @@ def require_live_size(rows: int, cols: int) -> None:
         )
 
 
+def column_letters(col: int) -> str:
+    return file_name(col - 1).upper()
+
+
 def address(row: int, col: int) -> str:
     """Rows and columns of a sheet count from 1.
 
     >>> address(3, 28)
     'AB3'
     """
-    return f"{file_name(col - 1).upper()}{row}"
+    return f"{column_letters(col)}{row}"
 
 
 class Area(NamedTuple):

@@ -96,7 +96,7 @@ def play(file: Path | None, delay: int | None, **given: Any) -> None:
         click.echo(f"{file} has its own path drawn over its Board, so this plays on a new one.", err=True)
         grid = options.read_with_notes(file)
         if not asked.chooses_a_tour:
-            asked = options.TourOptions(**{**given, "source": file})
+            asked.source, asked.grid = file, grid
         _play_on_a_new_board(asked, asked.board(grid.board, str(file)), delay)
     elif file.suffix.lower() in (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"):
         _animate(show_book(file), lambda board: asked.tour(asked.board(board, f"the Board of {file}")), delay)

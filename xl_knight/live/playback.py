@@ -13,6 +13,7 @@ from xl_knight.tours.search import search
 from xl_knight.tours.walk import Walk
 
 MAX_EVERY_START = 2500  # squares
+_QUICK_TO_PAINT = 2500  # squares
 
 
 class Playback:
@@ -64,7 +65,7 @@ class Playback:
         pauses = self.pauses and self.stage.is_animated
         if pauses:
             self.stage.is_paused, self._news = True, news
-        elif self.walk.left and len(self.walk.board) <= MAX_EVERY_START:
+        elif self.walk.left and len(self.walk.board) <= _QUICK_TO_PAINT:
             self._paint()  # backing up can take for ever, and an empty Board would not show why
             self._still = " The Board shows the first dead end."
         return pauses

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from xl_knight import style
-from xl_knight.tours.board import JUMPS, Board, Square, file_name, is_dark
+from xl_knight.tours.board import JUMPS, Square, file_name, is_dark
 from xl_knight.tours.tour import Tour
 
 Point = tuple[float, float]
@@ -60,6 +60,7 @@ _KNIGHT = [
     *[(42, 15), (46, 7), (51, 16), (60, 19), (68, 25), (74, 34), (78, 46), (79, 60), (78, 72), (77, 79), (83, 82)],
     (83, 90),
 ]
+_KNIGHT_SHARE = 0.72  # of a square
 _MIN_NUMBER_PIXELS = 9
 
 
@@ -137,17 +138,23 @@ class Scene:
 
     def knight(self, index: int) -> Iterator[Shape]:
         """On small squares it is drawn larger than its square, so that it can be found."""
-        square, grow = self.squares[index], 0.72 if self.is_numbered else max(0.9, 20 / self.side)
-        yield Disc(self._at(square), self.side * grow * 0.6, style.END)
-        points = [self._at(square, grow * (x - 49) / 100, grow * (y - 51) / 100) for x, y in _KNIGHT]
-        yield Polygon(points, style.INK)
-        yield Disc(self._at(square, grow * -0.135, grow * -0.205), self.side * grow * 0.028, style.END)
+        size = self.side * _KNIGHT_SHARE if self.is_numbered else max(0.9 * self.side, 20)
+        return _knight(self._at(self.squares[index]), size)
 
     def _at(self, square: Square, right: float = 0, down: float = 0) -> Point:
         return self.frame + (square.col + 0.5 + right) * self.side, self.frame + (square.row + 0.5 + down) * self.side
 
     def _square(self, square: Square, colour: str) -> Rectangle:
         return Rectangle(self._at(square, -0.5, -0.5), self.side, self.side, colour)
+
+
+def _knight(centre: Point, size: float) -> Iterator[Shape]:
+    def at(x: float, y: float) -> Point:
+        return centre[0] + size * (x - 49) / 100, centre[1] + size * (y - 51) / 100
+
+    yield Disc(centre, size * 0.6, style.END)
+    yield Polygon([at(x, y) for x, y in _KNIGHT], style.INK)
+    yield Disc(at(35.5, 30.5), size * 0.028, style.END)  # the eye
 
 
 def still(tour: Tour) -> Scene:
@@ -158,9 +165,8 @@ def still(tour: Tour) -> Scene:
 
 def jump_diagram(side: int) -> tuple[int, list[Shape]]:
     """Return the size and the shapes of a small board that numbers the eight jumps."""
-    scene = Scene(Tour(Board(1, 1), ["a1"]), side)
-    scene.side, scene.frame, scene.is_numbered = side, 2 * side, True
-    shapes: list[Shape] = [Chequer((0, 0), side, 5, 5, (style.LIGHT, style.DARK)), *scene.knight(0)]
+    knight = _knight((2.5 * side, 2.5 * side), side * _KNIGHT_SHARE)
+    shapes: list[Shape] = [Chequer((0, 0), side, 5, 5, (style.LIGHT, style.DARK)), *knight]
     for number, (down, right) in enumerate(JUMPS, 1):
         centre = ((2.5 + right) * side, (2.5 + down) * side)
         shapes += [Disc(centre, side * 0.46, style.LINE), Text(centre, str(number), side * 0.68, style.PAPER)]

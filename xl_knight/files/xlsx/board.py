@@ -7,8 +7,19 @@ from openpyxl.styles import PatternFill
 from openpyxl.worksheet.worksheet import Worksheet
 
 from xl_knight import style
-from xl_knight.files.xlsx.draft import Block, Draft, aligned, box, cell_xml, fill, font, set_widths, style_id
-from xl_knight.names import Area
+from xl_knight.files.xlsx.draft import (
+    HEADING_LOOK,
+    Block,
+    Draft,
+    aligned,
+    box,
+    cell_xml,
+    fill,
+    font,
+    set_widths,
+    style_id,
+)
+from xl_knight.names import Area, column_letters
 from xl_knight.tours.board import Board, Square, file_name, is_dark
 from xl_knight.tours.tour import Tour
 
@@ -64,7 +75,7 @@ def draw_board(draft: Draft, sheet: Worksheet, layout: Layout, tour: Tour | None
     looks = {
         "light": style_id(sheet, fill=fill(style.LIGHT), **plain),
         "dark": style_id(sheet, fill=fill(style.DARK), **plain),
-        "frame": style_id(sheet, fill=fill(style.FRAME), font=font(10, style.LIGHT, True), alignment=aligned()),
+        "frame": style_id(sheet, **HEADING_LOOK),
         "start": style_id(sheet, **START_LOOK, **plain),
         "end": style_id(sheet, **END_LOOK, **plain),
         "hole": style_id(sheet, **HOLE_LOOK, **plain),
@@ -74,7 +85,7 @@ def draw_board(draft: Draft, sheet: Worksheet, layout: Layout, tour: Tour | None
 
 def _rows(layout: Layout, tour: Tour | None, looks: dict[str, int]) -> Iterator[tuple[int, bytes]]:
     board, area = layout.board, layout.framed
-    letters = [file_name(col - 1).upper() for col in range(area.left, area.right + 1)]
+    letters = [column_letters(col) for col in range(area.left, area.right + 1)]
     frame = f' s="{looks["frame"]}"'
     is_addressed = board.rows * board.cols <= _MAX_ADDRESSED
 

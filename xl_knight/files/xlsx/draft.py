@@ -17,7 +17,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from xl_knight import style
 from xl_knight.files.xlsx.controls import Control
-from xl_knight.names import Area, address
+from xl_knight.names import Area, cell_at, column_letters
 
 POINTS_PER_PIXEL = 0.75
 _PIXELS_PER_DIGIT = 7  # of Arial 10, the unit of a column's width
@@ -47,8 +47,8 @@ class Extras:
     alt_texts: list[str] = field(default_factory=list)  # of the charts, then the pictures
 
 
-def font(size: float = 10, colour: str = style.INK, bold: bool = False, name: str = style.TEXT_FONT) -> Font:
-    return Font(name=name, size=round(size, 1), bold=bold, color="FF" + colour)
+def font(size: float = 10, colour: str = style.INK, bold: bool = False) -> Font:
+    return Font(name=style.TEXT_FONT, size=round(size, 1), bold=bold, color="FF" + colour)
 
 
 def fill(colour: str) -> PatternFill:
@@ -62,6 +62,9 @@ def box(colour: str, line: Any = "thin") -> Border:
 
 def aligned(horizontal: str = "center", vertical: str = "center", wrap: bool = False, indent: int = 0) -> Alignment:
     return Alignment(horizontal=horizontal, vertical=vertical, wrap_text=wrap, indent=indent)
+
+
+HEADING_LOOK = {"font": font(10, style.LIGHT, True), "fill": fill(style.FRAME), "alignment": aligned()}
 
 
 def anchor(area: Area) -> Any:
@@ -79,7 +82,7 @@ def style_id(sheet: Worksheet, **looks: object) -> int:
 
 
 def set_widths(sheet: Worksheet, first: int, pixels: float, count: int = 1) -> None:
-    column = sheet.column_dimensions[address(1, first)[:-1]]
+    column = sheet.column_dimensions[column_letters(first)]
     column.min, column.max, column.width = first, first + count - 1, pixels / _PIXELS_PER_DIGIT
 
 
@@ -155,7 +158,7 @@ class Draft:
         (sheet if is_local else self.book).defined_names[name] = DefinedName(name, attr_text=area.absolute(sheet.title))
 
     def stream(self, sheet: Worksheet, area: Area, rows: Iterable[Sequence[Value | Formula]], look: str = "") -> None:
-        letters = [address(1, col)[:-1] for col in range(area.left, area.right + 1)]
+        letters = [column_letters(col) for col in range(area.left, area.right + 1)]
 
         def xml(row: int, values: Sequence[Value | Formula]) -> bytes:
             cells = zip(letters, values, strict=False)
@@ -167,8 +170,7 @@ class Draft:
         """Add a sheet that is one table, named like the sheet."""
         sheet = self.sheet(title, is_plain=True)
         for col, heading in enumerate(headings, 1):
-            looks = {"font": font(10, style.LIGHT, True), "fill": fill(style.FRAME), "alignment": aligned()}
-            self.put(sheet, Area(1, col, 1, col), heading, **looks)
+            self.put(sheet, cell_at(1, col), heading, **HEADING_LOOK)
         set_widths(sheet, 1, 104, len(headings))
         set_heights(sheet, 1, 24)
         look = f' s="{style_id(sheet, alignment=aligned())}"'

@@ -34,7 +34,7 @@ from xl_knight.files.xlsx.draft import (
     set_heights,
     set_widths,
 )
-from xl_knight.names import DEFAULT_DELAY_MS, EXAMPLES, Area, address, cell_at
+from xl_knight.names import DEFAULT_DELAY_MS, EXAMPLES, Area, address, cell_at, column_letters
 from xl_knight.tours.board import Board
 from xl_knight.tours.request import RULE_NAMES, VBA_ORDER
 
@@ -179,7 +179,7 @@ def _add_path(draft: Draft, sheet: Worksheet, layout: Layout, col: int) -> Area:
     board = layout.board
     xs, ys = (Area(1, col + offset, board.rows * board.cols, col + offset) for offset in (2, 3))
     for hidden in (xs, ys):
-        sheet.column_dimensions[address(1, hidden.left)[:-1]].hidden = True
+        sheet.column_dimensions[column_letters(hidden.left)].hidden = True
     chart = charts.canvas(1, 1, style.LIGHT)
     chart.series.append(charts.series("Path", sheet.title, xs, ys, [], charts.line(style.LINE, 1.25)))
     if len(board) <= 400:
@@ -207,7 +207,7 @@ def _shade(sheet: Worksheet, layout: Layout, start: Area | None) -> None:
     ]
     looks = [(condition, DifferentialStyle(fill=fill(colour))) for condition, colour in fills]
     if start:
-        file, rank = f"{address(1, layout.left)[:-1]}${layout.top - 1}", f"${address(layout.top, layout.left - 1)}"
+        file, rank = f"{column_letters(layout.left)}${layout.top - 1}", f"${address(layout.top, layout.left - 1)}"
         chosen = f"AND(ISBLANK({square}),TRIM({start.absolute()})={file}&{rank})"
         looks.append((chosen, DifferentialStyle(fill=fill(style.START), border=box(style.INK))))
     for condition, look in looks:

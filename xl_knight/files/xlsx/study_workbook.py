@@ -13,6 +13,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 from xl_knight import style
 from xl_knight.files.xlsx import charts
 from xl_knight.files.xlsx.draft import (
+    HEADING_LOOK,
     Draft,
     Value,
     aligned,
@@ -30,7 +31,6 @@ from xl_knight.tours.board import Board, Square, file_name, name_of
 from xl_knight.tours.request import RULE_NAMES, VBA_ORDER
 from xl_knight.tours.study import EVERY_START_UP_TO, RANDOM_RULE, Rate, Study
 
-_HEADING = {"font": font(10, style.LIGHT, True), "fill": fill(style.FRAME), "alignment": aligned()}
 _CELL = {"alignment": aligned(), "border": box(style.RULE_LINE)}
 _MARKERS = ("circle", "square", "triangle", "x", "diamond")
 _COMPLETE, _NEARLY, _SHORT = "8FD0A0", "FFF1C2", "E0685A"
@@ -87,15 +87,15 @@ def _add_summary(draft: Draft, study: Study, rates: dict[tuple[int, str], Rate])
     )
     top, right = 7 + _CHART_ROWS, 2 + 3 * len(RULE_NAMES)
     set_widths(sheet, 2, 48)
-    draft.put(sheet, Area(top, 2, top + 1, 2), "Size", **_HEADING)
+    draft.put(sheet, Area(top, 2, top + 1, 2), "Size", **HEADING_LOOK)
     for row, size in enumerate(sizes, top + 2):
         draft.put(sheet, cell_at(row, 2), size, font=font(bold=True), **_CELL)
     chart = charts.scatter_chart()
     for index, rule in enumerate(RULE_NAMES):
         col, shares = 3 + 3 * index, []
-        draft.put(sheet, Area(top, col, top, col + 2), rule, **_HEADING)
+        draft.put(sheet, Area(top, col, top, col + 2), rule, **HEADING_LOOK)
         for offset, (heading, pixels) in enumerate((("Rate", 60), ("Runs", 54), ("95% interval", 100))):
-            draft.put(sheet, cell_at(top + 1, col + offset), heading, **_HEADING)
+            draft.put(sheet, cell_at(top + 1, col + offset), heading, **HEADING_LOOK)
             set_widths(sheet, col + offset, pixels)
         for row, size in enumerate(sizes, top + 2):
             runs, tours, interval = rates[size, rule]
@@ -139,11 +139,11 @@ def _add_grids(draft: Draft, study: Study, size: int, rates: dict[tuple[int, str
         runs, tours, _ = rates[size, rule]
         draft.put(sheet, cell_at(top - 2, left - 1), f"{rule}: {tours:,} of {runs:,} runs", font=font(11, bold=True))
         set_heights(sheet, top, *[26] * len(rows))
-        draft.put(sheet, cell_at(top - 1, left - 1), None, **_HEADING)
+        draft.put(sheet, cell_at(top - 1, left - 1), None, **HEADING_LOOK)
         for at, col in enumerate(cols, left):
-            draft.put(sheet, cell_at(top - 1, at), file_name(col), **_HEADING)
+            draft.put(sheet, cell_at(top - 1, at), file_name(col), **HEADING_LOOK)
         for line, row in enumerate(rows, top):
-            draft.put(sheet, cell_at(line, left - 1), size - row, **_HEADING)
+            draft.put(sheet, cell_at(line, left - 1), size - row, **HEADING_LOOK)
             for at, col in enumerate(cols, left):
                 if visited := reach.get((size, rule, Square(row, col))):
                     # Rounding down keeps a start that ever failed from looking complete.
