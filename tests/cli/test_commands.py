@@ -2,13 +2,14 @@ import os
 import re
 import subprocess
 import sys
+from importlib import resources
 from pathlib import Path
 
 import pytest
 
 from tests.oracle import assert_is_tour, path_in
 from tests.workbooks import own_workbook
-from xl_knight.live.hosts import installed
+from xl_knight.live.hosts import doctor, installed
 from xl_knight.live.hosts.calc import bridge, engine
 
 COMMAND = [sys.executable, "-m", "xl_knight"]
@@ -165,6 +166,20 @@ def test_doctor_gives_the_fix_for_what_is_missing(cli, monkeypatch, tmp_path, ho
     status, output, _ = cli("doctor")
     assert status == 2
     assert re.search(f"^MISSING .*{fix}", output, re.MULTILINE)
+
+
+@pytest.mark.parametrize(("starter", "is_console"), [("t64.exe", True), ("w64.exe", False)])
+def test_a_pythonw_that_opens_a_console_is_noticed(cli, monkeypatch, tmp_path, starter, is_console):
+    """distlib's two starters are a real console program and a real windowless one."""
+    (tmp_path / "pythonw.exe").write_bytes((resources.files("distlib") / starter).read_bytes())
+    monkeypatch.setattr(installed, "default_host", lambda: "windows")
+    monkeypatch.setattr(installed, "has_excel", lambda: True)
+    monkeypatch.setattr(doctor, "_loads", lambda package, code: doctor.Finding(package, True, ""))
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "python.exe"))
+    status, output, _ = cli("doctor")
+    assert status == 0
+    assert bool(re.search("^WARNING .*console program.*pipx install", output, re.MULTILINE)) == is_console
+    assert ("console program" in cli("workbook tour.xlsm")[2]) == is_console
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux lends UNO to other Pythons")

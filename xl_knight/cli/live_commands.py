@@ -45,7 +45,8 @@ def _name_what_is_missing(host: str) -> None:
         missing = [finding for finding in [mac_script()] if host == "mac" and not finding.is_fine]
         click.echo("It starts this machine's Python. For another machine, build it there.", err=True)
     for finding in missing:
-        click.echo(f"Before Start can work: {finding.subject}: {finding.detail}", err=True)
+        opening = "Before Start can work" if finding.is_required else "Warning"
+        click.echo(f"{opening}: {finding.subject}: {finding.detail}", err=True)
 
 
 @click.command()
@@ -148,9 +149,9 @@ def doctor(tries: bool) -> int:
     """Check what the Start button needs here, and say how to fix it."""
     host = installed.default_host()
     findings = list(examine(host))
-    for subject, is_fine, detail in findings:
-        click.echo(f"{'ok     ' if is_fine else 'MISSING'}  {subject}: {detail}")
-    is_ready = all(finding.is_fine for finding in findings)
+    for subject, is_fine, detail, is_required in findings:
+        click.echo(f"{'ok' if is_fine else 'MISSING' if is_required else 'WARNING':7}  {subject}: {detail}")
+    is_ready = all(finding.is_fine for finding in findings if finding.is_required)
     if tries:
         return _try_start(host, is_ready)
     if not is_ready:

@@ -23,6 +23,7 @@ except Exception as error:
     print(repr(error), flush=True)
 os._exit(0)
 """
+_PE_POINTER_OFFSET, _SUBSYSTEM_OFFSET, _CONSOLE_SUBSYSTEM = 0x3C, 92, 3
 _REINSTALL = f'Install it again: in the xl-knight folder, run "{sys.executable}" -m pip install .'
 
 
@@ -30,6 +31,7 @@ class Finding(NamedTuple):
     subject: str
     is_fine: bool
     detail: str
+    is_required: bool = True
 
 
 def examine(host: str, is_thorough: bool = True) -> Iterator[Finding]:
@@ -45,6 +47,22 @@ def examine(host: str, is_thorough: bool = True) -> Iterator[Finding]:
     yield Finding("Excel", has_excel, "installed" if has_excel else f"not found. {fix}")
     if host == "mac":
         yield mac_script()
+    elif (pythonw := Path(sys.executable).with_name("pythonw.exe")).exists():
+        yield windowless_python(pythonw)
+
+
+def windowless_python(pythonw: Path) -> Finding:
+    """Some versions of uv put a console program under this name. The subsystem in its PE header tells."""
+    with pythonw.open("rb") as file:
+        file.seek(_PE_POINTER_OFFSET)
+        file.seek(int.from_bytes(file.read(4), "little") + _SUBSYSTEM_OFFSET)
+        is_console = int.from_bytes(file.read(2), "little") == _CONSOLE_SUBSYSTEM
+    fault = (
+        f"{pythonw} is a console program, so each button would open a black window. To mend it, install Python from "
+        "python.org, run py -m pip install --user pipx and then py -m pipx install --force . in the xl-knight folder, "
+        "and build the workbook again."
+    )
+    return Finding("pythonw", not is_console, fault if is_console else "opens no console", is_required=False)
 
 
 def versions() -> list[str]:
