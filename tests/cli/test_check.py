@@ -5,6 +5,7 @@ import io
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -159,3 +160,19 @@ def test_a_step_that_is_too_high_or_there_twice_is_no_clue(cli, write, tmp_path)
     assert "the number 2 is there twice" in cli("show --from twice.txt")[2]
     with pytest.raises(InvalidTourError, match="the number 2 is missing"):
         read_tour(tmp_path / "last.txt")
+
+
+@pytest.mark.parametrize(
+    ("rows", "steps"),
+    [
+        (["1 . . 10", ". . 2 .", "♞ . . ."], {1: "a3", 2: "c2", 3: "a1", 10: "d3"}),
+        (["1 4 . .", ". . 2 .", "♞ . . ."], {1: "a3", 2: "c2", 3: "a1", 4: "b3"}),
+        (["1 . . .", ". . ♞ .", "3 . . ."], {1: "a3", 2: "c2", 3: "a1"}),
+        (["♞ . . 10", ". . . .", ". . . ."], {1: "a3", 10: "d3"}),
+    ],
+)
+def test_the_piece_of_a_saved_game_comes_before_its_given_steps(cli, rows, steps):
+    Path("game.txt").write_text("\n".join(rows), encoding="utf-8")
+    assert cli("check game.txt")[1].startswith(f"Unfinished: {len(steps)} of 12 squares are filled")
+    names = cli("show --moves --from game.txt")[1].split()
+    assert {step: names[step - 1] for step in steps} == steps

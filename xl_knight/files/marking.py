@@ -37,7 +37,8 @@ def mark(grid: Grid, must_close: bool, task: Grid | None = None) -> Mark:
     reached = len(grid.position.route)
     if task and (fault := _difference(grid, task)):
         return Mark("not the task", 1, f"Not an answer to the task: {fault}.", reached, fault)
-    if task and task.position.placed > len(task.position.route) and not grid.is_full:
+    has_given_steps = grid.is_game or (task and task.position.placed > len(task.position.route))
+    if has_given_steps and not grid.is_full:
         return _mark_a_puzzle_in_part(grid, must_close, task)
     if fault := first_fault(grid):
         return Mark("not a tour", 1, f"Not a tour: {fault}.", reached, fault)
@@ -52,7 +53,7 @@ def mark(grid: Grid, must_close: bool, task: Grid | None = None) -> Mark:
     return Mark("closed tour" if tour.is_closed else "open tour", 0, summary(tour), reached, tour=tour)
 
 
-def _mark_a_puzzle_in_part(grid: Grid, must_close: bool, task: Grid) -> Mark:
+def _mark_a_puzzle_in_part(grid: Grid, must_close: bool, task: Grid | None) -> Mark:
     """A puzzle is filled in any order, so a gap is no fault."""
     faults, placed = Faults(grid.position, grid.place, grid.first), grid.position.placed
     if fault := faults.repeated() or faults.too_high() or faults.bad_move():

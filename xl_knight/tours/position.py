@@ -94,6 +94,26 @@ class Position:
             yield f"{board.rows - row:>{margin}} " + "".join(text.rjust(width) for text in texts)
 
 
+def step_of_piece(numbers: NDArray[np.int32], piece: Square) -> int:
+    """Return the step that a piece stands for among these numbers, which count from 1.
+
+    That is the first that is missing, since any later ones were given. But in a path with a number missing by
+    mistake, the piece fits only after the highest.
+
+    >>> step_of_piece(np.array([[1, 0, 0], [0, 0, 0], [9, 0, 0]]), Square(1, 2))
+    2
+    """
+    highest = int(numbers.max())
+    gap = int(np.isin(np.arange(1, min(highest, numbers.size) + 2), numbers).argmin()) + 1
+    neighbour = gap - 1 or 2
+    fits_the_gap = neighbour not in numbers or is_a_jump_from(numbers, neighbour, piece)
+    return highest + 1 if not fits_the_gap and is_a_jump_from(numbers, highest, piece) else gap
+
+
+def is_a_jump_from(numbers: NDArray[np.int32], step: int, square: Square) -> bool:
+    return any(is_jump(square, other) for other in squares_where(numbers == step))
+
+
 def first_bad_move(cols: int, route: Route) -> int | None:
     """Return the index of the first square that is not left by a knight's move."""
     for first in range(0, len(route) - 1, CHUNK):

@@ -44,6 +44,7 @@ class Grid:
     sheet: str | None = None
     is_list: bool = False
     is_showing: bool = False
+    is_game: bool = False  # its piece is on the way to steps that were given
 
     @property
     def board(self) -> Board:

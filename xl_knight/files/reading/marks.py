@@ -16,8 +16,8 @@ from xl_knight.files.reading.cells import NO_RESULT
 from xl_knight.files.reading.grid import BLANK_MARK, Grid, Hints, UnreadableError
 from xl_knight.files.reading.table import BLANK, MISSING, Table, is_word
 from xl_knight.files.reading.verdict import first_fault
-from xl_knight.tours.board import Board, Square, counted, is_jump, squares_where
-from xl_knight.tours.position import Position
+from xl_knight.tours.board import Board, counted, is_jump, squares_where
+from xl_knight.tours.position import Position, is_a_jump_from, step_of_piece
 from xl_knight.workbook_format import PASSING_MARK_PATTERN
 
 Meaning = Literal["free", "hole", "start", "piece"]
@@ -137,7 +137,9 @@ class _Marks:
         if free_mark and hole_marks and 2 * len(position.board) < is_hole.size and not self.hints.hole_marks:
             swapped = f"--free-mark {as_an_argument(hole_marks[0])} --hole-mark {as_an_argument(free_mark)}"
             notes.append(f"Read {hole_marks[0]} as a hole. If it is the other way round, add {swapped}")
-        return Grid(position, lambda square: table.where(*square), table.lines, first, notes, free_mark, self.flaw)
+        grid = Grid(position, lambda square: table.where(*square), table.lines, first, notes, free_mark, self.flaw)
+        grid.is_game = bool(0 < numbers[with_meaning("piece")].sum() < numbers.max())
+        return grid
 
     def _place_start_and_piece(self, steps: NDArray[np.int32], starts: Mask, pieces: Mask, notes: list[str]) -> int:
         """Give them their numbers in `steps`, and return the number that the file counts from."""
@@ -146,20 +148,17 @@ class _Marks:
                 one, other = (self.table.where(*square) for square in squares_where(mask)[:2])
                 raise self._refusal(f"the {name} is at both {one} and {other}. Keep one.")
         lowest = int(steps[steps >= 0].min(initial=len(steps.flat) + 1))
-        highest = int(steps.max())
-
-        def leads_to(square: Square, step: int) -> bool:
-            return any(is_jump(square, other) for other in squares_where(steps == step))
-
         for square in squares_where(starts):
             steps[square] = 0 if lowest == 1 else 1
         for square in squares_where(pieces):
-            is_first = lowest in (1, 2) and leads_to(square, lowest) and (lowest == 2 or not leads_to(square, highest))
-            steps[square] = lowest - 1 if is_first else max(highest, 0) + 1
+            shift = int((steps == 0).any())
+            step = step_of_piece(np.maximum(steps + shift, 0), square) - shift
+            is_before_one = is_a_jump_from(steps, 1, square) and not is_a_jump_from(steps, step - 1, square)
+            steps[square] = 0 if is_before_one and not shift else step
         zeros = squares_where(steps == 0)
         if not zeros:
             return 1
-        if lowest == 0 and (steps == 1).any() and not leads_to(zeros[0], 1) and self._is_a_path(steps):
+        if lowest == 0 and (steps == 1).any() and not is_a_jump_from(steps, 1, zeros[0]) and self._is_a_path(steps):
             notes.append(f"Took the 0 at {self.table.where(*zeros[0])} for a free square, as it is no jump from 1.")
             return 1
         if lowest == 0:
