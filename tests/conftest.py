@@ -11,7 +11,7 @@ import pytest
 from filelock import FileLock
 
 from tests.hosts.calc import CalcDriver
-from tests.hosts.excel import ExcelDriver
+from tests.hosts.excel import ExcelDriver, ask
 from xl_knight.cli import main
 from xl_knight.errors import UnavailableError
 from xl_knight.live.hosts import excel, installed
@@ -28,6 +28,8 @@ def usual_host():
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 # In a background job SIGINT is ignored, and the commands that the tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+if sys.platform != "win32":
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)  # the same under nohup
 HOST = os.environ.get("XL_KNIGHT_HOST") or usual_host()
 collect_ignore = ["hosts", "benchmarks", *([] if sys.platform == "win32" else ["windows"])]
 
@@ -92,6 +94,13 @@ def excel_app():
     excel.patch_xlwings()
     with xw.App(visible=True, add_book=False) as app:
         yield app
+
+
+@pytest.fixture
+def stand_in(excel_app):
+    """Calls a method of the stand-in's `Controls`."""
+    ask(excel_app, "reset")
+    return lambda *words: ask(excel_app, *words)
 
 
 def opener(open_one):

@@ -28,7 +28,7 @@ class Shell(VBAObject):
 
     def __init__(self):
         self.variables, self.commands = {"TEMP": "wrong", "PATH": "wrong"}, []
-        self.is_missing, self.exit_code, self.errors = False, None, ""
+        self.error, self.exit_code, self.errors = None, None, ""
 
     @method
     def Environment(self, kind):
@@ -45,8 +45,8 @@ class Shell(VBAObject):
 
     @method
     def Exec(self, command):
-        if self.is_missing:
-            raise error(53)
+        if self.error:
+            raise error(self.error)
         self.commands.append(re.sub(r"%(\w+)%", lambda match: self.variables.get(match[1], match[0]), command))
         return self
 
@@ -139,9 +139,83 @@ def test_the_queue_of_a_long_game_keeps_its_newest_entries_in_a_cell(workbook):
 
 
 def test_a_missing_python_is_reported(workbook):
-    workbook.shell.is_missing = True
+    workbook.shell.error = 53
     workbook.app.run("StartKnightsTour")
     assert f"could not be started ({AWKWARD_PYTHON})" in workbook.app.sheet("Tour").value("E2")
+
+
+def test_a_security_rule_is_named_with_what_works_without_it(workbook):
+    workbook.shell.error = 70
+    workbook.app.run("StartKnightsTour")
+    status = workbook.app.sheet("Tour").value("E2")
+    assert status.startswith("A security rule stops Office from starting programs (error 70)")
+    assert re.findall(r"xl-knight (\w+)", status) == ["play", "export"]
+
+
+def select(app, cell):
+    app.evaluate(f'Worksheets("Tour").Range("{cell}").Select')
+
+
+def test_a_click_is_shown_in_the_status_bar_and_written_at_the_press(workbook):
+    app, workbook.book.saved = workbook.app, True
+    select(app, "T9")
+    select(app, "K5")
+    assert app.evaluate("Application.StatusBar") == "The next Start or Solve begins on e4."
+    assert app.evaluate("ThisWorkbook.Saved") is True
+    app.run("ThisWorkbook.Workbook_Deactivate")
+    assert app.evaluate("Application.StatusBar") is False
+    app.run("ThisWorkbook.Workbook_Activate")
+    assert "e4" in app.evaluate("Application.StatusBar")
+    app.run("StartKnightsTour")
+    assert (app.sheet("Tour").value("I6"), app.evaluate("Application.StatusBar")) == ("e4", False)
+
+
+def test_a_start_that_is_typed_after_a_click_is_kept(workbook):
+    select(workbook.app, "T9")
+    workbook.app.sheet("Tour").set_value("I6", "a1")
+    workbook.app.run("StartKnightsTour")
+    assert workbook.app.sheet("Tour").value("I6") == "a1"
+
+
+def test_only_a_click_on_the_board_with_no_copy_waiting_is_a_move(workbook):
+    app = workbook.app
+    app.run("PlayByHand")
+    select(app, "K5")
+    app.evaluate('Worksheets("Example").Activate')
+    app.evaluate('Worksheets("Example").Range("Q7").Select')
+    app.evaluate('Worksheets("Tour").Activate')
+    app.evaluate('Worksheets("Tour").Range("K5").Copy')
+    select(app, "Q7")
+    assert (workbook.link.value("B8"), app.evaluate("Application.CutCopyMode")) == ("c0;", 1)
+
+
+@pytest.mark.parametrize("macro", ["PlayByHand", "StartKnightsTour"])
+def test_closing_a_saved_workbook_does_not_make_it_unsaved(workbook, macro):
+    workbook.app.run(macro)
+    workbook.book.saved = True
+    workbook.app.run("ThisWorkbook.Workbook_BeforeClose", False)
+    assert (workbook.book.saved, workbook.timers, workbook.app.run("IsRunning")) == (True, [], False)
+
+
+@pytest.mark.parametrize(
+    ("exit_code", "state", "is_pressed", "is_reported"),
+    [
+        (None, "running", True, False),
+        (0, "waiting", False, False),
+        (0, "waiting", True, True),
+        (0, "running", False, True),
+    ],
+)
+def test_silence_is_a_failure_only_where_an_answer_is_due(workbook, exit_code, state, is_pressed, is_reported):
+    workbook.app.run("StartKnightsTour")
+    workbook.shell.exit_code = exit_code
+    workbook.link.set_value("B6", f"{workbook.link.value('B4')} {state} 1")
+    workbook.app.run("WatchPython")
+    if is_pressed:
+        workbook.app.run("PauseKnightsTour")
+    for _ in range(90):
+        workbook.app.run("WatchPython")
+    assert ("does not answer" in workbook.app.sheet("Tour").value("E2")) == is_reported
 
 
 def test_a_failing_python_is_reported_with_its_last_words(workbook):
@@ -202,6 +276,18 @@ def test_every_callback_of_the_ribbon_exists_and_runs(addin, tmp_path, monkeypat
     assert calls == [
         (action, "knight.xlam", addin.target.name) for action in ["start", "every", "table", "solve", "clear", "play"]
     ]
+
+
+def test_the_addin_shows_a_slow_start_in_the_status_bar_until_python_answers(addin):
+    addin.app.add_named_range("Board", "=Sheet1!$A$1:$H$8")
+    addin.app.run("Ribbon.OnStart", Shell())
+    assert addin.app.evaluate("Application.StatusBar") == "Starting Python..."
+    for _ in range(10):
+        addin.app.run("WatchPython")
+    assert "still starting" in addin.app.evaluate("Application.StatusBar")
+    addin.link.set_value("B6", f"{addin.link.value('B4')} running 1")
+    addin.app.run("WatchPython")
+    assert addin.app.evaluate("Application.StatusBar") is False
 
 
 @pytest.mark.parametrize(("answer", "starts"), [(6, 1), (7, 0)], ids=["yes", "no"])

@@ -1,22 +1,34 @@
-' The add-in has no module in the sheets that it serves, so it hears their clicks from Excel itself.
+' The add-in has no module in the workbooks that it serves, so it hears of their clicks and closing from Excel itself.
 Option Explicit
 
 Private WithEvents excelEvents As Application
 
 Private Sub Workbook_Open()
-    StopKnightsTour
-    ListenForClicks
+    ForgetSavedRun
+    ListenToExcel
 End Sub
 
 Private Sub Workbook_BeforeClose(Cancel As Boolean)
-    StopForClosing
+    StopForClosing ThisWorkbook
 End Sub
 
 ' The ribbon calls this too, since VBA forgets its variables after an error in any workbook.
-Public Sub ListenForClicks()
+Public Sub ListenToExcel()
     Set excelEvents = Application
 End Sub
 
 Private Sub excelEvents_SheetSelectionChange(ByVal Sh As Object, ByVal Target As Range)
-    CellSelected Target, Sh
+    CellSelected Target
+End Sub
+
+Private Sub excelEvents_WorkbookActivate(ByVal Wb As Workbook)
+    ShowClickedStart Wb
+End Sub
+
+Private Sub excelEvents_WorkbookDeactivate(ByVal Wb As Workbook)
+    ShowInStatusBar ""
+End Sub
+
+Private Sub excelEvents_WorkbookBeforeClose(ByVal Wb As Workbook, Cancel As Boolean)
+    If IsBookOfRun(Wb) Then StopForClosing Wb
 End Sub

@@ -1,71 +1,109 @@
-' A click on a cell. In a game it goes to Python. While nothing runs, it chooses the start square.
+' A click on a square. In a game it is a move. Otherwise it chooses the start, which the next press writes.
 Option Explicit
 
+Private clickedStart As String
+Private startSetting As Object
+Private settingAtClick As String
 Private lastCell As Object
 Private lastEntry As String
-Private lastRun As String
-Private startBeforeClicks As String
-Private startByClick As String
 
-' The names Board and StartSquare belong to owner, which is a workbook or a sheet.
-Public Sub CellSelected(ByVal target As Object, ByVal owner As Object)
-    On Error GoTo NotASquare
+Public Sub CellSelected(ByVal target As Object)
+    Dim book As Object
+    Dim square As String
+    On Error GoTo NoBoard
     If target.Rows.Count > 1 Or target.Columns.Count > 1 Then Exit Sub
-    If IsPlaying() Then
-        If IsBookOfRun(target.Worksheet.Parent) Then
-            AddToQueue CStr(target.Worksheet.Index) & ":" & CStr(target.Row) & ":" & CStr(target.Column)
-        End If
-    ElseIf Not IsRunning() Then
-        ChooseStart target, owner.Names("Board").RefersTo, owner.Names("StartSquare").RefersToRange
+    ' The user is choosing where to paste, and a write would end the copy.
+    If Application.CutCopyMode <> False Then Exit Sub
+    Set book = target.Worksheet.Parent
+    square = SquareName(target)
+    If square <> "" And (IsPlayingIn(book) Or ResumesGame(target)) Then
+        SendToGame book, CStr(target.Worksheet.Index) & ":" & CStr(target.Row) & ":" & CStr(target.Column)
+    ElseIf Not IsRunning() And OpenGame(book) = "" Then
+        ChooseStart target, square
     End If
-NotASquare:
+NoBoard:
+End Sub
+
+Public Sub WriteClickedStart(ByVal book As Object)
+    On Error GoTo CannotWrite
+    If clickedStart <> "" And Not IsOverruled() Then
+        If startSetting.Worksheet.Parent.Name = book.Name Then WriteCell startSetting, clickedStart
+    End If
+CannotWrite:
+    ForgetClickedStart
+End Sub
+
+Public Sub ForgetClickedStart()
+    If clickedStart <> "" Then ShowInStatusBar ""
+    clickedStart = ""
+    Set lastCell = Nothing
+End Sub
+
+' Excel has one status bar for all its workbooks.
+Public Sub ShowClickedStart(ByVal book As Object)
+    On Error GoTo HasBeenClosed
+    If clickedStart = "" Then Exit Sub
+    If startSetting.Worksheet.Parent.Name = book.Name Then
+        ShowInStatusBar "The next Start or Solve begins on " & clickedStart & "."
+    End If
+HasBeenClosed:
+End Sub
+
+' A game that rests, or was saved, has left its legal squares lit. Its note names the moves that have no light.
+Private Function ResumesGame(ByVal target As Object) As Boolean
+    Dim entry As String
+    Dim game As String
+    If IsRunning() Then Exit Function
+    entry = Trim(CStr(target.Formula))
+    game = OpenGame(target.Worksheet.Parent)
+    ResumesGame = entry = ChrW(&H25C9) Or entry = ChrW(&H272A) Or game = "next " & IIf(entry = "", "any", entry)
+End Function
+
+Private Sub ChooseStart(ByVal target As Object, ByVal square As String)
+    If IsOverruled() Then
+        ForgetClickedStart
+    ElseIf square <> "" And Trim(CStr(target.Formula)) <> "#" Then
+        Set startSetting = CellsNamed("StartSquare", target.Worksheet)
+        If startSetting.HasFormula Then Exit Sub
+        clickedStart = square
+        settingAtClick = CStr(startSetting.Formula)
+        ShowClickedStart target.Worksheet.Parent
+    End If
+    Set lastCell = Nothing
+    If square <> "" Then Set lastCell = target
+    lastEntry = CStr(target.Formula)
 End Sub
 
 ' Typing a hole or a step takes a click and moves the cursor, and neither is meant to choose a start.
-Private Sub ChooseStart(ByVal target As Object, ByVal board As String, ByVal setting As Object)
-    Dim square As String
-    Dim wasTyping As Boolean
-    If setting.HasFormula Then Exit Sub
-    If CStr(setting.Value) <> startByClick Or lastRun <> CurrentRun() Then
-        startBeforeClicks = CStr(setting.Value)
-        Set lastCell = Nothing
+' A start that is typed after the click is the newer wish.
+Private Function IsOverruled() As Boolean
+    IsOverruled = True
+    On Error GoTo HasBeenDeleted
+    If Not lastCell Is Nothing Then
+        If CStr(lastCell.Formula) <> lastEntry Then Exit Function
     End If
-    wasTyping = LastCellHasChanged()
-    square = SquareName(target, board)
-    If wasTyping Then
-        setting.Value = startBeforeClicks
-    ElseIf square <> "" And Trim(CStr(target.Formula)) <> "#" Then
-        setting.Value = square
+    If clickedStart <> "" Then
+        If CStr(startSetting.Formula) <> settingAtClick Then Exit Function
     End If
-    startByClick = CStr(setting.Value)
-    lastRun = CurrentRun()
-    lastEntry = CStr(target.Formula)
-    Set lastCell = Nothing
-    If square <> "" Then Set lastCell = target
-End Sub
-
-Private Function LastCellHasChanged() As Boolean
-    On Error GoTo Gone
-    If Not lastCell Is Nothing Then LastCellHasChanged = (CStr(lastCell.Formula) <> lastEntry)
-Gone:
+    IsOverruled = False
+HasBeenDeleted:
 End Function
 
-' Returns the chess name, or "" off the Board. Its areas are read from its formula, since Calc gives only the first.
-Private Function SquareName(ByVal target As Object, ByVal board As String) As String
-    Dim part As Variant
+' Returns the chess name, or "" off the Board.
+Private Function SquareName(ByVal target As Object) As String
+    Dim board As Object
     Dim area As Object
     Dim leftmost As Long
     Dim lowest As Long
     Dim isInside As Boolean
+    Set board = CellsNamed("Board", target.Worksheet)
+    If board.Areas(1).Worksheet.Name <> target.Worksheet.Name Then Exit Function
     leftmost = target.Column
-    For Each part In Split(Replace(Replace(Replace(board, ";", ","), "~", ","), ")", ""), ",")
-        If InStr(part, "!") > 0 Then
-            Set area = target.Worksheet.Range(Mid(part, InStrRev(part, "!") + 1))
-            If area.Column < leftmost Then leftmost = area.Column
-            If area.Row + area.Rows.Count - 1 > lowest Then lowest = area.Row + area.Rows.Count - 1
-            If Not Application.Intersect(target, area) Is Nothing Then isInside = True
-        End If
-    Next part
+    For Each area In board.Areas
+        If area.Column < leftmost Then leftmost = area.Column
+        If area.Row + area.Rows.Count - 1 > lowest Then lowest = area.Row + area.Rows.Count - 1
+        If Not Application.Intersect(target, area) Is Nothing Then isInside = True
+    Next area
     If isInside Then SquareName = FileLetters(target.Column - leftmost) & CStr(lowest - target.Row + 1)
 End Function
 

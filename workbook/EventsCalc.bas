@@ -11,23 +11,28 @@ Public Sub BindCalcEvents()
 End Sub
 
 Public Sub OnCalcOpen(Optional ByVal details As Variant)
-    StopForOpening
+    ForgetSavedRun
 End Sub
 
 Public Sub OnCalcClose(Optional ByVal details As Variant)
-    StopForClosing
+    StopForClosing ThisWorkbook
 End Sub
 
-' Calc may tell of one selection several times.
+' Calc may tell of one selection several times. It also tells of one in the middle of an Undo, when a write would
+' crash it, so the click is handled as soon as Calc is idle.
 Public Sub OnCalcSelect(ByVal selected As Object)
-    Dim place As Object
+    Dim later As Object
     On Error GoTo NotACell
     If selected.AbsoluteName = lastSelected Then Exit Sub
     lastSelected = selected.AbsoluteName
     If Not selected.supportsService("com.sun.star.sheet.SheetCell") Then Exit Sub
-    Set place = selected.CellAddress
-    CellSelected ThisWorkbook.Worksheets(place.Sheet + 1).Cells(place.Row + 1, place.Column + 1), ThisWorkbook
+    Set later = CreateUnoService("com.sun.star.awt.AsyncCallback")
+    later.addCallback CreateUnoListener("Selection_", "com.sun.star.awt.XCallback"), selected.CellAddress
 NotACell:
+End Sub
+
+Public Sub Selection_notify(ByVal place As Variant)
+    CellSelected ThisWorkbook.Worksheets(place.Sheet + 1).Cells(place.Row + 1, place.Column + 1)
 End Sub
 
 Private Sub Bind(ByVal events As Object, ByVal eventName As String, ByVal procedure As String)

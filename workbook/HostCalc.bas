@@ -41,6 +41,10 @@ Public Function PythonFailure() As String
     PythonFailure = ""
 End Function
 
+Public Function IsPythonAlive() As Boolean
+    IsPythonAlive = False
+End Function
+
 Public Function SecondsToAnswer() As Long
     SecondsToAnswer = 20
 End Function
@@ -50,5 +54,32 @@ Public Function DoctorAdvice() As String
 End Function
 
 Public Function MacroName(ByVal procedure As String) As String
-    MacroName = "Knight." & procedure
+    MacroName = "Launcher." & procedure
+End Function
+
+' As in Excel, the write empties the Undo list and is not put on it, so Ctrl+Z cannot take back a note.
+Public Sub WriteCell(ByVal cell As Object, ByVal text As String)
+    ThisComponent.IsUndoEnabled = False
+    On Error Resume Next
+    cell.Value = text
+    ThisComponent.IsUndoEnabled = True
+End Sub
+
+' A button leaves the cell that is being edited open, with its new text not yet in the sheet.
+Public Sub FinishEditing()
+    Dim dispatcher As Object
+    Set dispatcher = CreateUnoService("com.sun.star.frame.DispatchHelper")
+    dispatcher.executeDispatch ThisComponent.CurrentController.Frame, ".uno:AcceptFormula", "", 0, Array()
+End Sub
+
+' Calc gives only the first area of a name, so the areas are read from its formula.
+Public Function CellsNamed(ByVal label As String, ByVal sheet As Object) As Object
+    Dim formula As String
+    Dim part As Variant
+    Dim addresses As String
+    formula = Replace(Replace(Replace(ThisWorkbook.Names(label).RefersTo, ";", ","), "~", ","), ")", "")
+    For Each part In Split(formula, ",")
+        If InStr(part, "!") > 0 Then addresses = addresses & "," & Mid(part, InStrRev(part, "!") + 1)
+    Next part
+    Set CellsNamed = sheet.Range(Mid(addresses, 2))
 End Function

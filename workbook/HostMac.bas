@@ -22,15 +22,16 @@ Public Function PythonFailure() As String
     PythonFailure = ""
 End Function
 
-' There is no way to see whether Python is alive, and macOS may be asking whether it may control Excel.
+' There is no way to see that.
+Public Function IsPythonAlive() As Boolean
+    IsPythonAlive = False
+End Function
+
+' macOS may be asking whether Python may control Excel.
 Public Function SecondsToAnswer() As Long
     SecondsToAnswer = 120
 End Function
 
 Public Function DoctorAdvice() As String
     DoctorAdvice = "To find out why, run this in a terminal: " & ShellQuoted(PythonPath()) & " -m xl_knight doctor"
-End Function
-
-Public Function MacroName(ByVal procedure As String) As String
-    MacroName = "'" & Replace(ThisWorkbook.Name, "'", "''") & "'!" & procedure
 End Function

@@ -1,6 +1,8 @@
 ' Starts Python on Windows: with no console, and without waiting, so that Excel stays usable.
 Option Explicit
 
+Private Const PERMISSION_DENIED As Long = 70
+
 Private process As Object
 
 ' Returns what went wrong, or "".
@@ -21,7 +23,13 @@ Public Function LaunchPython(ByVal arguments As String) As String
         " --window=" & CStr(Application.Hwnd))
     Exit Function
 Failed:
-    LaunchPython = NotStarted(OneLine(Err.Description))
+    If Err.Number = PERMISSION_DENIED Then
+        LaunchPython = "A security rule stops Office from starting programs (error 70), so the buttons cannot " & _
+            "start Python. Only an administrator can lift it. In Command Prompt, xl-knight play shows a tour in " & _
+            "Excel, and xl-knight export tour.xlsx writes one."
+    Else
+        LaunchPython = NotStarted(OneLine(Err.Description))
+    End If
 End Function
 
 ' Returns Python's last words if it has ended, or "".
@@ -35,18 +43,16 @@ End Function
 
 ' The first start can be slow, while Python compiles and a virus scanner reads along. A live process gets its time.
 Public Function SecondsToAnswer() As Long
-    SecondsToAnswer = 20
-    If process Is Nothing Then Exit Function
-    If process.Status = 0 Then SecondsToAnswer = 300
+    SecondsToAnswer = IIf(IsPythonAlive(), 300, 20)
+End Function
+
+Public Function IsPythonAlive() As Boolean
+    If Not process Is Nothing Then IsPythonAlive = (process.Status = 0)
 End Function
 
 Public Function DoctorAdvice() As String
     DoctorAdvice = "To find out why, run this in Command Prompt: """ & _
         Replace(PythonPath(), "pythonw.exe", "python.exe") & """ -m xl_knight doctor"
-End Function
-
-Public Function MacroName(ByVal procedure As String) As String
-    MacroName = "'" & Replace(ThisWorkbook.Name, "'", "''") & "'!" & procedure
 End Function
 
 Private Function OneLine(ByVal text As String) As String

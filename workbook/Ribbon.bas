@@ -14,11 +14,11 @@ NotAdded:
 End Sub
 
 Public Sub OnStart(ByVal control As Object)
-    If HasBoard() Then BeginRun ActiveWorkbook, "start", ""
+    If HasBoard() Then BeginRun ActiveWorkbook, "start"
 End Sub
 
 Public Sub OnStop(ByVal control As Object)
-    StopKnightsTour
+    StopIn ActiveWorkbook
 End Sub
 
 Public Sub OnPause(ByVal control As Object)
@@ -30,19 +30,19 @@ Public Sub OnStep(ByVal control As Object)
 End Sub
 
 Public Sub OnEveryStart(ByVal control As Object)
-    If HasBoard() Then BeginRun ActiveWorkbook, "every", ""
+    If HasBoard() Then BeginRun ActiveWorkbook, "every"
 End Sub
 
 Public Sub OnAccessibility(ByVal control As Object)
-    If HasBoard() Then BeginRun ActiveWorkbook, "table", ""
+    If HasBoard() Then BeginRun ActiveWorkbook, "table"
 End Sub
 
 Public Sub OnSolve(ByVal control As Object)
-    If HasBoard() Then BeginRun ActiveWorkbook, "solve", ""
+    If HasBoard() Then BeginRun ActiveWorkbook, "solve"
 End Sub
 
 Public Sub OnClear(ByVal control As Object)
-    If HasBoard() Then BeginRun ActiveWorkbook, "clear", ""
+    If HasBoard() Then BeginRun ActiveWorkbook, "clear"
 End Sub
 
 Public Sub OnPlay(ByVal control As Object)
@@ -50,16 +50,16 @@ Public Sub OnPlay(ByVal control As Object)
 End Sub
 
 Public Sub OnUndo(ByVal control As Object)
-    If HasBoard() Then PressInGame ActiveWorkbook, "U"
+    If HasBoard() Then SendToGame ActiveWorkbook, "U"
 End Sub
 
 Public Sub OnHint(ByVal control As Object)
-    If HasBoard() Then PressInGame ActiveWorkbook, "H"
+    If HasBoard() Then SendToGame ActiveWorkbook, "H"
 End Sub
 
 Private Function HasBoard() As Boolean
     Dim definedName As Object
-    ThisWorkbook.ListenForClicks
+    ThisWorkbook.ListenToExcel
     If Not ActiveWorkbook Is Nothing Then
         For Each definedName In ActiveWorkbook.Names
             If Right("!" & LCase(definedName.Name), 6) = "!board" Then HasBoard = True

@@ -47,6 +47,14 @@ class Area(NamedTuple):
     def holds(self, other: "Area") -> bool:
         return bounds([self, other]) == self
 
+    def halves(self) -> tuple["Area", "Area"]:
+        """Split it across its longer side."""
+        if self.rows >= self.cols:
+            middle = (self.top + self.bottom) // 2
+            return self._replace(bottom=middle), self._replace(top=middle + 1)
+        middle = (self.left + self.right) // 2
+        return self._replace(right=middle), self._replace(left=middle + 1)
+
     def absolute(self, sheet: str | None = None) -> str:
         cells = re.sub(r"([A-Z]+)(\d+)", r"$\1$\2", str(self))
         return cells if sheet is None else "'{}'!{}".format(sheet.replace("'", "''"), cells)

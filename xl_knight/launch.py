@@ -44,8 +44,10 @@ def attach(call: argparse.Namespace) -> tuple[xw.Book, LauncherSheet] | None:
     if not candidates:
         raise UnavailableError(f"The workbook {call.book} was not found among the open ones. Press Start again.")
     for book, holder in candidates:
-        if LauncherSheet.is_in(holder) and (launcher := LauncherSheet(holder, call.run)).is_current():
-            return book, launcher
+        if LauncherSheet.is_in(holder):
+            launcher = LauncherSheet(holder, call.run, is_watched=call.window is not None)
+            if launcher.is_current():
+                return book, launcher
     return None
 
 

@@ -4,16 +4,19 @@ All of it is a stored format. Workbooks that exist rely on it, so add to it and 
 """
 
 import re
+from itertools import chain
 from typing import NamedTuple
 
 from xl_knight.errors import InputError
 
-FORMAT = 2
+FORMAT = 3
 MAX_LIVE_SIDE = 400
 LEAST_ROOM = 30  # `Size` can reach this side in any workbook
 MIN_NUMBER_SIZE, MAX_NUMBER_SIZE = 6, 28
 MAX_PIECE_LENGTH = 4  # one character, which may have accents or a skin tone
 DEFAULT_DELAY_MS, MAX_DELAY_MS = 250, 60_000
+_MAX_NOTE_LENGTH = 8000  # Excel gives no longer text as a cell's formula
+SQUARE_FORMAT = "0"  # the number format of the built squares. A cell that was cut away has lost it
 
 # The hidden sheet through which the VBA launcher and Python talk. See docs/formats.md.
 LAUNCHER_SHEET = "xl-knight"
@@ -26,7 +29,10 @@ LAUNCHER_CELLS = {
     "State": "B6",
     "Message": "B7",
     "Clicks": "B8",
+    "Game": "B9",
+    "Idle": "B10",
 }
+IDLE_SECONDS = 120  # after which a game's Python ends
 
 
 class Example(NamedTuple):
@@ -48,25 +54,38 @@ def require_live_size(rows: int, cols: int) -> None:
 
 
 class FrameNote(NamedTuple):
-    """What the corner cell of a built Board remembers: the size that was drawn, the largest, and the hints taken."""
+    """What the corner cell of a built Board remembers: the size that was drawn, the largest, and the hints taken.
+
+    While the Board holds what Start or Solve left, `given` are those of its steps that were the user's.
+    """
 
     size: tuple[int, int]
     room: tuple[int, int]
     hints: int = 0
+    given: frozenset[int] | None = None
 
     def __str__(self) -> str:
-        return "Board {}x{} of {}x{}, hints {}".format(*self.size, *self.room, self.hints)
+        text = "Board {}x{} of {}x{}, hints {}".format(*self.size, *self.room, self.hints)
+        if self.given is None:
+            return text
+        firsts = sorted(step for step in self.given if step - 1 not in self.given)
+        lasts = sorted(step for step in self.given if step + 1 not in self.given)
+        spans = "".join(f" {first}-{last}" for first, last in zip(firsts, lasts, strict=True))
+        return f"{text}, given{spans}" if len(spans) < _MAX_NOTE_LENGTH else text
 
     @classmethod
     def parse(cls, text: str) -> "FrameNote | None":
         """
-        >>> FrameNote.parse("Board 5x12 of 30x30, hints 2")
-        FrameNote(size=(5, 12), room=(30, 30), hints=2)
+        >>> FrameNote.parse("Board 5x12 of 30x30, hints 2, given 1-2 4-4")
+        FrameNote(size=(5, 12), room=(30, 30), hints=2, given=frozenset({1, 2, 4}))
         """
-        if not (match := re.fullmatch(r"Board (\d+)x(\d+) of (\d+)x(\d+), hints (\d+)", text)):
+        pattern = r"Board (\d+)x(\d+) of (\d+)x(\d+), hints (\d+)(?:, given((?: \d{1,6}-\d{1,6})*))?"
+        if not (match := re.fullmatch(pattern, text)):
             return None
-        rows, cols, most_rows, most_cols, hints = map(int, match.groups())
-        return cls((rows, cols), (most_rows, most_cols), hints)
+        rows, cols, most_rows, most_cols, hints = map(int, match.groups()[:5])
+        spans = [range(int(first), int(last) + 1) for first, last in re.findall(r"(\d+)-(\d+)", match[6] or "")]
+        given = None if match[6] is None else frozenset(chain(*spans))
+        return cls((rows, cols), (most_rows, most_cols), hints, given)
 
 
 HOLE_MARK = "#"

@@ -18,6 +18,10 @@ class CalcDriver(Driver):
     def document(self):
         return self.book.api
 
+    @property
+    def toolkit(self):
+        return self.document.CurrentController.Frame.ContainerWindow.Toolkit
+
     def cells(self, place):
         sheet, _, address = place.rpartition("!")
         if sheet:
@@ -59,6 +63,7 @@ class CalcDriver(Driver):
 
     def click(self, row, col, place="Board"):
         self.document.CurrentController.select(self.cells(place).getCellByPosition(col, row))
+        self.toolkit.processEventsToIdle()  # the VBA handles a click when Calc is idle
 
     def insert_row(self, sheet, number):
         self.document.Sheets.getByName(sheet).Rows.insertByIndex(number - 1, 1)

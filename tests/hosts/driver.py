@@ -3,6 +3,7 @@
 A place is a defined name, or an address with its sheet, such as Tour!A1:B2.
 """
 
+import os
 import time
 
 import psutil
@@ -10,11 +11,12 @@ import pytest
 
 from xl_knight.live import actions, runner
 
+PATIENCE = float(os.environ.get("XL_KNIGHT_PATIENCE", 60))  # seconds; less makes a failing run quicker
 # For a test or a case that repeats another's path through COM, and would take long under Wine.
 not_under_wine = pytest.mark.hosts("calc", "excel")
 
 
-def until(condition, what, seconds=60):
+def until(condition, what, seconds=PATIENCE):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, f"Waited in vain for {what() if callable(what) else what}"
@@ -56,7 +58,7 @@ class Driver:
         """Do a button's work in this process, which is quicker than starting Python, and return how it ended."""
         return runner.run(self.book, actions.ACTIONS[action]).message
 
-    def status(self, words, seconds=60):
+    def status(self, words, seconds=PATIENCE):
         """Wait until Status holds these words, and return all of it."""
 
         def current():

@@ -3,9 +3,11 @@
 from pathlib import Path
 
 import pytest
+from PIL import ImageChops
 
-from tests.hosts.driver import not_under_wine, until
+from tests.hosts.driver import not_under_wine
 from tests.oracle import assert_is_tour, path_in
+from tests.pages import pages_of
 
 MINE = "=6*7"
 
@@ -43,7 +45,7 @@ def test_size_holes_and_number_size_are_used_by_start_and_clear_keeps_the_holes(
         ("10", "Y14", MINE, "Size 10x10 needs cell Y14, which holds '=6*7'"),
         ("8x9", "X4", "sum", "Size 8x9 needs cell X4"),
         ("9x8", "O13", 5, "Size 9x8 needs cell O13"),
-        ("6", "W12", 9, "would leave out the step in cell W12"),
+        ("6", "W12", 9, "would leave out the step on h1 (cell W12)"),
         ("31", "A1", "", "has room for 30x30"),
         ("big", "A1", "", "Size (cell I5): 'big' is not a board size"),
         ("0x5", "A1", "", "Rows and columns count from 1"),
@@ -97,10 +99,10 @@ def test_a_hole_that_is_typed_over_a_finished_tour_is_no_reason_to_refuse(book, 
 def test_start_keeps_typed_steps_and_names_the_buttons_for_them(book):
     book.type("Tour!Q6", 7)
     book.type("Tour!R7", "#")
-    assert "Cell Q6 of the Board holds 7" in book.perform("start")
+    assert "Square b7 (cell Q6) holds 7" in book.perform("start")
     assert "Press Solve to keep the typed steps, or Clear" in book.value("Status")
     book.type("Tour!S8", "Rent")
-    assert "Cell S8 of the Board holds 'Rent'" in book.perform("clear")
+    assert "Square d5 (cell S8) holds 'Rent'" in book.perform("clear")
     book.enter(StartSquare="c6", **{"Tour!S8": "", "Tour!Q6": ""})
     assert "c6 is a hole" in book.perform("start")
     assert book.filled() == 1
@@ -121,7 +123,6 @@ def test_workbook_without_types_the_holes_in(in_host, cli):
 def test_a_board_of_several_areas_gets_the_same_holes_and_takes_clicks(book):
     book.define("Board", "Tour", "$P$5:$W$7,$P$8:$R$8,$U$8:$W$8,$P$9:$W$12")
     book.click(0, 0, "Tour!V11")
-    until(lambda: book.value("StartSquare") == "g2", "g2")
     book.click(0, 0, "Tour!S8")
     book.enter(Delay=0)
     book.press("Solve")
@@ -131,13 +132,35 @@ def test_a_board_of_several_areas_gets_the_same_holes_and_takes_clicks(book):
     assert_is_tour(path_in(cells), 8, 8, holes=[(3, 3), (3, 4)])
 
 
-def test_the_clicks_that_typing_takes_do_not_choose_a_start(book):
+@pytest.mark.parametrize(("last_click", "start"), [(None, "a1"), ((4, 4), "e4")])
+def test_the_clicks_that_typing_takes_do_not_choose_a_start(book, last_click, start):
     book.enter(StartSquare="a1")
     book.click(2, 2)
     book.click(2, 3)
-    until(lambda: book.value("StartSquare") == "d6", "d6")
     book.type("Tour!S7", "#")
     book.click(3, 3)  # as Enter does
-    until(lambda: book.value("StartSquare") == "a1", "a1")
-    book.click(4, 4)
-    until(lambda: book.value("StartSquare") == "e4", "e4")
+    if last_click:
+        book.click(*last_click)
+    book.press("Clear")
+    assert book.value("StartSquare") == start
+    book.ending()
+
+
+@pytest.mark.parametrize("word", ["any", " Any"])
+@not_under_wine
+def test_the_word_for_no_end_square_asks_for_none(book, word):
+    book.enter(Delay=0, Seed=4, EndSquare=word)
+    assert book.perform("start") == "Tour complete"
+
+
+@pytest.mark.hosts("calc")
+@pytest.mark.parametrize(("source", "target"), [("R7", "B30"), ("P5", "Q5"), ("S8:T9", "V11")])
+def test_squares_that_were_cut_away_get_their_shading_back(book, tmp_path, source, target):
+    book.enter(**{"Tour!P12": "#"})
+    book.perform("clear")
+    before = pages_of(book.document, tmp_path)[0]
+    book.cut_and_paste(f"Tour!{source}", f"Tour!{target}")
+    assert ImageChops.difference(before, pages_of(book.document, tmp_path)[0]).getbbox()
+    book.perform("clear")
+    after = pages_of(book.document, tmp_path)[0]
+    assert ImageChops.difference(before, after).getbbox() is None

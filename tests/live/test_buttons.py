@@ -129,7 +129,7 @@ def test_every_start_and_accessibility_leave_grids_that_start_may_clear(book):
 
 def test_clicking_a_square_chooses_the_start_only_while_nothing_runs(book):
     book.click(4, 4)
-    until(lambda: book.value("StartSquare") == "e4", "e4")
+    assert book.value("StartSquare") == ""
     book.press("Step")
     book.status("Paused")
     assert book.grid()[4][4] == "♞"
@@ -202,7 +202,7 @@ def test_a_run_that_calc_has_saved_as_ods_looks_the_same_and_the_buttons_work(bo
 
 
 @pytest.mark.hosts("calc")
-@pytest.mark.parametrize("number", [1, 2])
+@pytest.mark.parametrize("number", [1, 2, 3])
 def test_the_buttons_of_a_workbook_of_every_format_still_work(in_host, tmp_path, number):
     book = in_host(Path(shutil.copy(DATA / f"format-{number}/calc.xlsm", tmp_path)))
     book.type("xl-knight!B2", sys.executable)

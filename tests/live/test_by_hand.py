@@ -2,16 +2,20 @@
 
 import random
 import re
+import shutil
+import sys
+from pathlib import Path
 
 import pytest
 from PIL import ImageChops
 
-from tests.hosts.driver import not_under_wine, until
-from tests.oracle import assert_is_tour, is_jump, path_in, plain_warnsdorff, squares_of
+from tests.hosts.driver import has_ended, not_under_wine, until
+from tests.oracle import DATA, assert_is_tour, is_jump, path_in, plain_warnsdorff, squares_of
 from tests.pages import pages_of
 
 # a3 c2 a1 b3 d2 b1 c3 d1 b2 d3 c1 a2
 SMALL_TOUR = [(0, 0), (1, 2), (2, 0), (0, 1), (1, 3), (2, 1), (0, 2), (2, 3), (1, 1), (0, 3), (2, 2), (1, 0)]
+RESTS = [(0, "click"), (3, "click"), (2, "Stop")]  # any square, a given step, and no click
 
 
 def marked(book, marks="◉✪"):
@@ -104,7 +108,7 @@ def test_a_game_keeps_typed_steps_through_undo_and_stop(book):
     book.press("Stop")
     assert book.ending() == "Stopped after 1 of 12 squares. Press Play to go on."
     assert [entry for row in book.grid() for entry in row if entry] == ["♞", 3]
-    assert "Cell P7 of the Board holds 3" in book.perform("start")
+    assert "Square a1 (cell P7) holds 3" in book.perform("start")
 
 
 @pytest.mark.hosts("calc")
@@ -116,17 +120,57 @@ def test_a_game_that_calc_has_saved_looks_the_same_takes_clicks_and_goes_on(book
     book.push_button("Hint")
     book.status("Hint: go to")
     book.save(tmp_path / "saved.ods")
-    book.enter(Status="This game was saved. Press Play to go on.")
     before = pages_of(book.document, tmp_path)[0]
     book.close()
     assert "Unfinished: 4 of 12 squares" in cli("check saved.ods")[1]
 
     book = in_host(tmp_path / "saved.ods")
-    book.status("This game was saved")
+    book.click(1, 1)  # no move from b3
+    assert not book.document.isModified()
     assert ImageChops.difference(before, pages_of(book.document, tmp_path)[0]).getbbox() is None
-    book.click(1, 1)
-    until(lambda: book.value("StartSquare") == "b2", "b2")
-    book.press("Play")
     for square in SMALL_TOUR[4:]:
         book.click(*square)
     assert book.ending() == "Tour complete, with 1 hint."
+
+
+@pytest.mark.parametrize(
+    ("played", "then"), [(2, "click"), *(pytest.param(*case, marks=not_under_wine) for case in RESTS)]
+)
+def test_an_idle_game_ends_its_python_and_goes_on_at_a_legal_click(book, played, then):
+    book.enter(Size="3x4", **{"Tour!Q5": 4, "xl-knight!B10": "3"})
+    book.press("Play")
+    for square in SMALL_TOUR[:played]:
+        book.click(*square)
+    status = book.status(f"Playing: {played or 'click'}")
+    python, notes, cells = book.python(), book.grid("xl-knight!B4:B9"), book.grid()
+    until(lambda: has_ended(python), "Python to end")
+    book.click(0, 3) if played else book.click(0, 1)  # not legal
+    assert (book.grid("xl-knight!B4:B9"), book.grid(), book.value("Status")) == (notes, cells, status)
+    if then == "click":
+        book.click(*SMALL_TOUR[played])
+        book.status(f"Playing: {played + 1} of 12")
+        assert book.value("StartSquare") == ""
+    else:
+        book.press("Stop")
+        assert (book.ending(), marked(book)) == ("Stopped after 2 of 12 squares. Press Play to go on.", set())
+
+
+@pytest.mark.hosts("calc")
+def test_an_idle_game_of_format_2_is_stopped_since_its_clicks_cannot_go_on(in_host, tmp_path):
+    book = in_host(Path(shutil.copy(DATA / "format-2/calc.xlsm", tmp_path)))
+    book.enter(**{"xl-knight!B2": sys.executable, "xl-knight!B10": "1"})
+    book.press("Play")
+    book.click(0, 0)
+    assert book.ending() == "Stopped after 1 of 64 squares. Press Play to go on."
+
+
+@not_under_wine
+def test_a_game_whose_hole_was_deleted_is_not_called_complete(book):
+    book.enter(Size="3x5", **{"Tour!T5": "#", "Tour!T6": "#", "Tour!T7": "#"})
+    book.press("Play")
+    for square in SMALL_TOUR[:-1]:
+        book.click(*square)
+    book.status("Playing: 11 of 12")
+    book.type("Tour!T6", "")
+    book.click(*SMALL_TOUR[-1])
+    assert "does not hold a whole tour" in book.ending()

@@ -85,12 +85,12 @@ def redefine(text):
         ({"edit": lambda book, sheet: sheet.merge_cells("C3:D4")}, "merged cells"),
         ({"edit": lambda book, sheet: sheet.merge_cells("A1:B2"), "board": "B2:I9"}, "merged cells"),
         ({"edit": lambda book, sheet: sheet.protection.enable()}, "protected"),
-        ({"edit": put("C2", "=0+1")}, "Cell C2 of the Board holds a formula"),
-        ({"edit": put("C2", '=""')}, "Cell C2 of the Board holds a formula"),
-        ({"edit": put("B7", "Rent")}, "Cell B7 of the Board holds 'Rent'"),
-        ({"edit": put("B7", 12)}, "Cell B7 of the Board holds 12"),
-        ({"edit": lambda book, sheet: sheet.append([1, 2, 3])}, "Cell B1 of the Board holds 2"),
-        ({"edit": lambda book, sheet: [sheet.cell(1, 1, 1), sheet.cell(2, 3, 2)]}, "Cell A1 of the Board holds 1"),
+        ({"edit": put("C2", "=0+1")}, "Square c7 (cell C2) holds a formula"),
+        ({"edit": put("C2", '=""')}, "Square c7 (cell C2) holds a formula"),
+        ({"edit": put("B7", "Rent")}, "Square b2 (cell B7) holds 'Rent'"),
+        ({"edit": put("B7", 12)}, "Square b2 (cell B7) holds 12"),
+        ({"edit": lambda book, sheet: sheet.append([1, 2, 3])}, "Square b8 (cell B1) holds 2"),
+        ({"edit": lambda book, sheet: [sheet.cell(1, 1, 1), sheet.cell(2, 3, 2)]}, "Square a8 (cell A1) holds 1"),
         ({"Rule": "best"}, "Rule (cell A4): 'best' is not a rule. Choose from warnsdorff"),
         ({"Delay": "soon"}, "Delay (cell A2): 'soon' is not a delay"),
         ({"Order": 1234}, "Order (cell A4): '1234' is not an order"),
@@ -114,7 +114,7 @@ def test_with_no_status_cell_a_refusal_exits_with_its_message_and_the_status_bar
     assert start_knights_tour() == "Tour complete"
     assert str(book.book.app.status_bar).lower() == "false"
     book.type("Sheet!A1", "mine")
-    with pytest.raises(SystemExit, match="Cell A1 of the Board holds 'mine'"):
+    with pytest.raises(SystemExit, match=r"Square a8 \(cell A1\) holds 'mine'"):
         start_knights_tour()
     assert str(book.book.app.status_bar).lower() == "false"
 

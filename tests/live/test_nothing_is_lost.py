@@ -83,6 +83,7 @@ def test_a_board_that_changes_its_size_stops_the_run(book, edit):
     getattr(book, edit)("Tour", 18 if edit == "insert_column" else 12)
     before = book.formulas("Tour!O4:Y14")
     assert go_on(book).startswith("Stopped, because Board changed its size")
+    assert "Undo" not in book.value("Status")  # in Excel, writing the message has emptied the Undo list
     assert book.formulas("Tour!O4:Y14") == before
 
 
@@ -102,7 +103,7 @@ def test_what_is_typed_on_the_board_during_a_run_stops_it(book, delay):
     pause_after_a_move(book)
     book.type(cell_of(PATH[9]), '=""')
     book.enter(Delay=delay)
-    assert f"was put in cell {cell_of(PATH[9]).removeprefix('Tour!')} during the run" in go_on(book)
+    assert f"(cell {cell_of(PATH[9]).removeprefix('Tour!')}) during the run" in go_on(book)
     assert book.formulas(cell_of(PATH[9])) == [['=""']]
 
 

@@ -81,3 +81,46 @@ def test_after_a_dead_end_solve_says_how_far_to_go_back_and_then_finishes(book):
     assert "our complete" in book.ending()
     assert_is_tour(path_in(book.grid()), 8, 8)
     assert path_in(book.grid())[:step] == stuck[:step]
+
+
+@not_under_wine
+def test_solve_replaces_a_tour_that_a_run_left_if_the_settings_ask_for_another(book):
+    book.enter(Delay=0, Seed=4)
+    book.perform("start")
+    assert book.perform("solve").startswith("Tour complete: the Board holds a tour from h7 to d8")
+    book.enter(EndSquare="a1")
+    assert "our complete" in book.perform("solve")
+    assert path_in(book.grid())[-1] == (7, 0)
+    book.enter(EndSquare="", Closed="Yes", StartSquare="e4")
+    assert book.perform("solve") == "Closed tour complete"
+    assert_is_tour(path_in(book.grid()), 8, 8, closed=True)
+    assert path_in(book.grid())[0] == (4, 4)
+
+
+@not_under_wine
+def test_the_tour_that_replaces_another_keeps_the_typed_steps(book):
+    book.enter(Delay=0, Seed=1, **{"Tour!P5": 1, "Tour!S8": 21, "Tour!R6": 64})
+    book.perform("solve")
+    book.enter(Seed=2, EndSquare="h8")
+    first = path_in(book.grid())
+    assert book.perform("solve").startswith("Closed tour complete: the Board holds")
+    assert path_in(book.grid()) == first
+
+    book.perform("clear")
+    book.enter(EndSquare="h8", **{"Tour!P5": 1, "Tour!S8": 21})
+    book.perform("solve")
+    book.enter(EndSquare="a1")
+    book.perform("solve")
+    assert [path_in(book.grid())[index] for index in (0, 20, 63)] == [(0, 0), (3, 3), (7, 0)]
+
+
+@not_under_wine
+def test_a_tour_that_was_finished_by_hand_is_not_replaced(book):
+    book.enter(Delay=0, Seed=4)
+    book.perform("start")
+    book.press("Undo")
+    book.click(*plain_warnsdorff(4)[-1])
+    book.ending()
+    book.enter(Closed="Yes")
+    assert "but it is not closed. For another, press Clear" in book.perform("solve")
+    assert path_in(book.grid()) == plain_warnsdorff(4)

@@ -20,12 +20,6 @@ pytestmark = pytest.mark.hosts("stand-in")
 
 
 @pytest.fixture
-def stand_in(excel_app):
-    ask(excel_app, "reset")
-    return lambda *words: ask(excel_app, *words)
-
-
-@pytest.fixture
 def small(in_host, cli, monkeypatch):
     """A 3x4 workbook on which Start, with a delay, makes a tour. The sweeps run it many times."""
     monkeypatch.setattr(busy, "_SECONDS_BETWEEN_TRIES", 0.01)
@@ -40,7 +34,7 @@ def arguments_of_start(book):
     for cell, note in (("B4", "r1"), ("B5", "")):
         book.type(f"xl-knight!{cell}", note)
     name = book.book.name.encode("utf-16-be").hex()
-    return f"--format=2 --action=start --run=r1 --launcher={name} --book={name} --window={book.book.app.hwnd}".split()
+    return f"--format=3 --action=start --run=r1 --launcher={name} --book={name} --window={book.book.app.hwnd}".split()
 
 
 def calls_of(stand_in, action):
@@ -162,9 +156,9 @@ def test_the_addin_tours_and_takes_clicks_on_a_new_board_and_tours_a_users_own(i
     assert path_in(own.grid("Knight!P5:W12")) == plain_warnsdorff(4)
 
     own.click(4, 4, "Knight!P5:W12")
-    assert own.value("Knight!I6") == "e4"
     own.type("Knight!I5", "6")
     addin.run("Ribbon.OnPlay", addin.book.app)
+    assert own.value("Knight!I6") == "e4"
     for square in ((0, 0), (1, 2), (3, 3)):
         own.click(*square, "Knight!P5:W12")
     addin.run("Ribbon.OnUndo", addin.book.app)

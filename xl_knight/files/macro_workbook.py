@@ -14,7 +14,7 @@ from xl_knight.files.xlsx.package import write_package
 from xl_knight.files.xlsx.panel import BUTTONS
 from xl_knight.files.xlsx.stamp import is_untouched
 from xl_knight.tours.board import Board
-from xl_knight.workbook_format import FORMAT, LAUNCHER_CELLS, LAUNCHER_SHEET, require_live_size
+from xl_knight.workbook_format import FORMAT, IDLE_SECONDS, LAUNCHER_CELLS, LAUNCHER_SHEET, require_live_size
 
 
 def write_macro_workbook(path: Path, board: Board, host: str, force: bool = False) -> None:
@@ -46,7 +46,7 @@ def write_new_board(path: Path, board: Board, delay: int) -> None:
 
 def _add_launcher(draft: Draft, host: str) -> None:
     python = python_for(host)
-    known = {"Format": str(FORMAT), "Python": python, "Key": secrets.token_hex(12)}
+    known = {"Format": str(FORMAT), "Python": python, "Key": secrets.token_hex(12), "Idle": str(IDLE_SECONDS)}
     _add_hidden_sheet(draft, LAUNCHER_SHEET, {name: known.get(name) for name in LAUNCHER_CELLS})
     if host == "mac":
         settings = {"INTERPRETER_MAC": mac_interpreter(python), "ADD_WORKBOOK_TO_PYTHONPATH": "false"}

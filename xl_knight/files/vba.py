@@ -18,15 +18,17 @@ SOURCES = _PACKAGE / "workbook" if (_PACKAGE / "workbook").is_dir() else _PACKAG
 
 def vba_project(host: str, is_addin: bool) -> bytes:
     """Return vbaProject.bin for a workbook whose first sheet has the code name Sheet1."""
-    modules = {name: SOURCES / f"{name}.bas" for name in ("Knight", "Clicks")}
+    modules = {name: SOURCES / f"{name}.bas" for name in ("Knight", "Launcher", "Clicks")}
     modules["Host"] = SOURCES / f"Host{host.title()}.bas"
+    if host != "calc":
+        modules["HostExcel"] = SOURCES / "HostExcel.bas"
     # Each kind of file hears of clicks, opening and closing in its own way.
     if is_addin:
         modules["Ribbon"], documents = SOURCES / "Ribbon.bas", {"ThisWorkbook": "Addin.cls"}
     elif host == "calc":
         modules["Events"], documents = SOURCES / "EventsCalc.bas", {"ThisWorkbook": "ThisWorkbookCalc.cls"}
     else:
-        documents = {"ThisWorkbook": "ThisWorkbook.cls", "Sheet1": "BoardSheet.cls"}
+        documents = {"ThisWorkbook": "ThisWorkbook.cls"}
     if host == "mac":
         # RunPython must be the version of the xlwings that it will start.
         folder = Path(str(distribution("xlwings").locate_file("xlwings")))

@@ -40,7 +40,7 @@ def start(press: Press) -> str:
     press.redraw()
     example = control.call(panel.example)
     settings = example or control.call(panel.settings)
-    has_an_end = not example and control.call(lambda: panel.text("EndSquare"))
+    has_an_end = not example and control.call(panel.has_end_square)
     press.keep_time()
     contents = press.inspect(settings.region)
     press.require_nothing_typed(contents)
@@ -84,7 +84,7 @@ def clear(press: Press) -> str:
     press.keep_time(delay=0)
     press.view(press.inspect()).show_table({}, style.TYPED)
     press.redraw()
-    press.keep_hints(0)
+    press.update_note(hints=0, given=None)
     return "The Board is clear. Type # for a hole, or a number for a step that Solve must keep."
 
 

@@ -8,6 +8,7 @@ Every method is safe to repeat, should Excel turn busy half-way through.
 import re
 import time
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -117,19 +118,21 @@ class BoardDisplay:
 
     def checked_tour(self, board: Board) -> Tour:
         """Read the cells back, and return the tour that the checker finds in them."""
-        route = np.full(len(board), -1, np.int32)
+        route, holes = np.full(len(board), -1, np.int32), set()
         for area, cells in self._region.blocks():
             for square, value in self._region.filled(area, cells.raw_value):
                 step = len(board) if value == self._knight.piece and square not in board.without else value
                 if isinstance(step, int | float) and step % 1 == 0 and 1 <= step <= len(board):
                     route[int(step) - 1] = square.row * board.cols + square.col
-        try:
-            return tour_from(board, route)
-        except InvalidTourError:
-            raise InvalidTourError(
-                "The knight has finished, but the Board does not hold a whole tour: some of its cells were changed "
-                "during the run. Empty the Board, and start again."
-            ) from None
+                elif text_of(value).strip() == HOLE_MARK:
+                    holes.add(square)
+        with suppress(InvalidTourError):
+            if holes == self._contents.holes:
+                return tour_from(board, route)
+        raise InvalidTourError(
+            "The knight has finished, but the Board does not hold a whole tour: some of its cells were changed "
+            "during the run. Empty the Board, and start again."
+        )
 
     def _advance(self, old: Square, new: Square) -> None:
         left_behind = {old: len(self._shown)}
@@ -181,6 +184,6 @@ class BoardDisplay:
                 is_ours = not text or text in self._pieces or text in numbers
             if not is_ours and not re.fullmatch(PASSING_MARK_PATTERN, text):
                 raise InputError(
-                    f"Stopped, because {quoted(text)} was put in cell {self._region.address(square)} during the run, "
+                    f"Stopped, because {quoted(text)} was put on {self._region.place(square)} during the run, "
                     "and would be lost. Take it off the Board, and start again."
                 )

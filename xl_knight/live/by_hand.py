@@ -8,10 +8,10 @@ import time
 
 from xl_knight.addresses import address
 from xl_knight.errors import InputError
-from xl_knight.live.launcher_sheet import HINT, UNDO, Click
+from xl_knight.live.launcher_sheet import HINT, UNDO, Click, LauncherSheet
 from xl_knight.live.playback import completion
 from xl_knight.live.press import Press
-from xl_knight.live.run_control import StoppedError
+from xl_knight.live.run_control import IdleError, StoppedError
 from xl_knight.live.view import View
 from xl_knight.tours.board import Square, counted
 from xl_knight.tours.deadline import Deadline
@@ -20,7 +20,6 @@ from xl_knight.workbook_format import BEST_MARK, LEGAL_MARK
 
 SECONDS_FOR_A_HINT = 5
 _SECONDS_BETWEEN_LOOKS = 0.03
-_SECONDS_UNTIL_IDLE, _SECONDS_BETWEEN_IDLE_LOOKS = 120, 0.2
 
 
 def play_by_hand(press: Press) -> str:
@@ -28,26 +27,25 @@ def play_by_hand(press: Press) -> str:
     if launcher is None:
         raise InputError("Play needs the buttons of a macro workbook or of the add-in.")
     press.redraw()
-    press.keep_time(delay=0)
     contents = press.inspect()
     aims = control.call(lambda: press.panel.aims(contents.board, has_start=False))
     steps = press.steps(contents)
-    # Undo and Hint can begin a run too. They mean the finished tour, but Play itself means a new game.
-    if contents.position.is_tour and not launcher.began_with_a_press:
+    # Undo and Hint mean the finished tour, but Play itself means a new game.
+    if contents.position.is_tour and launcher.started_by_play:
         press.require_nothing_typed(contents)
         steps = {}
     game = Game(contents.board, steps, aims.closed, aims.end)
     view = press.view(contents, game.given)
     view.take_over(game.walk)
-    if not game.path:
-        press.keep_hints(0)
-    return _Player(press, view, game).play()
+    press.update_note(given=None, hints=press.note.hints if game.path else 0)
+    return _Player(press, launcher, view, game).play()
 
 
 class _Player:
-    def __init__(self, press: Press, view: View, game: Game) -> None:
+    def __init__(self, press: Press, launcher: LauncherSheet, view: View, game: Game) -> None:
+        self._launcher, self._idle_seconds = launcher, press.control.call(launcher.idle_seconds)
         self._press, self._control, self._view, self._game = press, press.control, view, game
-        self._hints = press.hints_so_far
+        self._hints = press.note.hints
         self._hinted: Square | None = None
         self._remark = ""  # about the latest click
         self._must_move_the_cursor = True
@@ -75,9 +73,12 @@ class _Player:
         return f"{completion(tour.is_closed)}, with {counted(self._hints, 'hint') if self._hints else 'no hints'}{but}."
 
     def _wait_for_clicks(self) -> list[Click | str]:
-        idle_from = time.monotonic() + _SECONDS_UNTIL_IDLE
+        idle_from = time.monotonic() + self._idle_seconds
         while not (entries := self._control.new_clicks()):
-            time.sleep(_SECONDS_BETWEEN_LOOKS if time.monotonic() < idle_from else _SECONDS_BETWEEN_IDLE_LOOKS)
+            if time.monotonic() > idle_from:
+                # The VBA of format 2 cannot go on with a game at a click.
+                raise IdleError if self._launcher.format >= 3 else StoppedError
+            time.sleep(_SECONDS_BETWEEN_LOOKS)
         return entries
 
     def _apply(self, entry: Click | str) -> None:
@@ -107,7 +108,7 @@ class _Player:
         remark = f"Hint: {self._words_for(hint)} "
         if hint.kind != "unknown" and (hint.square or remark) not in (self._hinted, self._remark):
             self._hints += 1  # the same hint again is free
-            self._press.keep_hints(self._hints)
+            self._press.update_note(hints=self._hints)
         self._remark, self._hinted = remark, hint.square
 
     def _words_for(self, hint: Hint) -> str:
@@ -134,6 +135,8 @@ class _Player:
             self._control.try_call(self._move_the_cursor_off_the_board)
             self._must_move_the_cursor = False
         following = game.given.get(len(game.path) + 1)
+        next_move = "any" if not game.path else str(len(game.path) + 1) if following in moves else "lit"
+        self._control.call(lambda: self._launcher.note_next_move(next_move))
         if not game.path:
             state = "Playing: click a square to start."
         elif not moves:

@@ -67,7 +67,7 @@ class NamedRegion(SheetRegion):
         if _shape(areas) != _shape(self.areas):
             raise ReshapedError(
                 f"Stopped, because {self._label} changed its size during the run. No other cell was changed. "
-                "Undo your change or empty those cells, then press Start."
+                "Empty the Board, and start again."
             )
         super().__init__(sheet, areas)
         self._whereabouts = whereabouts

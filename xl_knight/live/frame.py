@@ -5,11 +5,14 @@ is to redraw the board.
 """
 
 import re
+from collections.abc import Iterator
+
+import xlwings as xw
 
 from xl_knight.addresses import Area, cell_at
-from xl_knight.live.regions import SheetRegion, text_of
+from xl_knight.live.regions import SheetRegion, as_text, text_of
 from xl_knight.tours.board import column_name
-from xl_knight.workbook_format import HOLE_MARK, FrameNote
+from xl_knight.workbook_format import HOLE_MARK, SQUARE_FORMAT, FrameNote
 
 _FARTHEST_CORNER = 6  # the user may have inserted rows or columns between the labels and the Board
 
@@ -64,6 +67,30 @@ class Frame:
             for row, col in sorted(region.board.without):
                 if (cell := cell_at(region.box.top + row, region.box.left + col)) not in present:
                     region.sheet.range(str(cell)).raw_value = HOLE_MARK
+
+    def restore_shading(self) -> None:
+        """A cell that is cut or dragged takes its conditional formats along. An empty spare square has them to copy."""
+        sheet, box = self._region.sheet, self._region.box
+        spare = sheet.range(str(cell_at(box.bottom + 2, box.right + 2)))
+        if spare.number_format != SQUARE_FORMAT or spare.formula:
+            return
+        for cell in self._cells_without_format(box):
+            entry = cell.formula
+            if not str(entry).startswith("="):  # a formula is the user's, and will be refused
+                value = cell.raw_value
+                spare.copy(cell)
+                cell.raw_value = value if isinstance(value, float) else as_text(text_of(value))
+
+    def _cells_without_format(self, area: Area) -> Iterator[xw.Range]:
+        """Bisect, since a range of mixed formats reports None."""
+        cells = self._region.sheet.range(str(area))
+        if cells.number_format == SQUARE_FORMAT:
+            return
+        if area.rows == area.cols == 1:
+            yield cells
+        else:
+            for half in area.halves():
+                yield from self._cells_without_format(half)
 
 
 def entries_in(region: SheetRegion, area: Area) -> dict[Area, str]:

@@ -17,7 +17,7 @@ from xl_knight.errors import InputError, quoted
 from xl_knight.live.painter import refused_if_protected
 from xl_knight.live.regions import SheetRegion, as_text, text_of
 from xl_knight.tours.board import Board, Square, is_jump
-from xl_knight.tours.position import Position
+from xl_knight.tours.position import Position, step_of_piece
 from xl_knight.workbook_format import HOLE_MARK, PASSING_MARK_PATTERN
 
 Entries = dict[Square, object]
@@ -50,11 +50,9 @@ class Contents:
             for square, number in self.numbers.items():
                 numbers[square] = number
             # A run that was killed in a move has left two pieces. The one that it was leaving comes first.
-            for _ in self.pieces:
-                path = Position(self.board, numbers)
-                waiting = [square for square in self.pieces if not numbers[square]]
-                following = [square for square in waiting if path.knight and is_jump(path.knight, square)]
-                numbers[(following or waiting)[0]] = len(path.route) + 1
+            last = Position(self.board, numbers).knight
+            for piece in sorted(self.pieces, key=lambda square: not (last and is_jump(last, square))):
+                numbers[piece] = step_of_piece(numbers, piece)
         return Position(self.board, numbers)
 
     @property
@@ -89,7 +87,7 @@ def inspect_board(region: SheetRegion, piece: str) -> Contents:
 def _would_be_lost(region: SheetRegion, square: Square, value: object, way_out: str) -> InputError:
     shown = text_of(value) if isinstance(value, float) else quoted(value)
     return InputError(
-        f"Cell {region.address(square)} of the Board holds {shown}, which is not from an earlier run and would be "
+        f"Square {region.place(square)} holds {shown}, which is not from an earlier run and would be "
         f"lost. {way_out} Nothing was changed."
     )
 
@@ -107,7 +105,7 @@ def _read_entries(region: SheetRegion) -> Entries:
             value = values.get(square)
             if str(formula).startswith("=") and formula != value:
                 raise InputError(
-                    f"Cell {region.address(square)} of the Board holds a formula, which would be lost. {_WAY_OUT} "
+                    f"Square {region.place(square)} holds a formula, which would be lost. {_WAY_OUT} "
                     "Nothing was changed."
                 )
             # An error or a date has no plain value.

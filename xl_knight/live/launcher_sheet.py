@@ -1,7 +1,8 @@
 """The hidden sheet through which a run hears the buttons and answers the VBA. See docs/formats.md.
 
-The VBA writes the id of the run that should be going, and adds a letter for each press. Python writes that it is alive.
-A game has a queue of its own, for clicks, Undo and Hint.
+The VBA writes the id of the run that should be going, and adds a letter for each press. A game has a queue of its own,
+for clicks, Undo and Hint. Python acknowledges each of them, and writes nothing while it waits for the next: in Excel,
+every write empties the user's Undo list.
 """
 
 import re
@@ -13,7 +14,7 @@ import xlwings as xw
 
 from xl_knight.live.hosts.excel import names_in
 from xl_knight.live.regions import as_text, text_of
-from xl_knight.workbook_format import LAUNCHER_CELLS, LAUNCHER_SHEET
+from xl_knight.workbook_format import IDLE_SECONDS, LAUNCHER_CELLS, LAUNCHER_SHEET
 
 PAUSE, STEP, STOP = "P", "S", "X"
 UNDO, HINT = "U", "H"
@@ -30,13 +31,18 @@ class Click(NamedTuple):
 
 
 class LauncherSheet:
-    """Every method is safe to repeat."""
+    """`is_watched` says that the VBA can see whether this process is alive. Every method is safe to repeat."""
 
-    def __init__(self, launcher: xw.Book, run: str) -> None:
-        self._sheet, self._run = launcher.sheets[LAUNCHER_SHEET], run
+    def __init__(self, book: xw.Book, run: str, is_watched: bool = False) -> None:
+        self.book, self._sheet, self._run = book, book.sheets[LAUNCHER_SHEET], run
         self._inbox = self._sheet.range(f"{LAUNCHER_CELLS['Run']}:{LAUNCHER_CELLS['Clicks']}")
-        self._presses_heard = self._clicks_heard = self._heartbeats = 0
-        self._queue = ""
+        self.format = int(self._read("Format"))
+        # The VBA of earlier formats takes any long silence for a failure.
+        self._may_wait_in_silence = self.format >= 3
+        self._is_watched = is_watched and self._may_wait_in_silence
+        self._presses_heard = self._clicks_heard = self._states_written = 0
+        self._queue = self._game = ""
+        self._acknowledged: object = None
         self._next_heartbeat = 0.0
 
     @staticmethod
@@ -49,20 +55,18 @@ class LauncherSheet:
         if not cls.is_in(book):
             return None
         launcher = cls(book, "r" + secrets.token_hex(8))
-        launcher._write("Presses", "")
-        launcher._write("Clicks", "")
+        for name in ("Presses", "Clicks", "Game"):
+            launcher._write(name, "")
         launcher._write("Run", launcher._run)
         return launcher
 
     @property
-    def has_new_buttons(self) -> bool:
-        """Solve, Clear and Play came with format 2."""
-        return text_of(self._sheet.range(LAUNCHER_CELLS["Format"]).raw_value) != "1"
+    def started_by_play(self) -> bool:
+        """A click, Undo, Hint or Stop can start a game's Python too."""
+        return "c0;" in self._queue
 
-    @property
-    def began_with_a_press(self) -> bool:
-        """Whether Undo or Hint began this game, and not Play."""
-        return "c0;" not in self._queue
+    def idle_seconds(self) -> float:
+        return float(self._read("Idle") or IDLE_SECONDS)
 
     def is_current(self) -> bool:
         return self._read_inbox()[0] == self._run
@@ -72,13 +76,25 @@ class LauncherSheet:
         run, presses = self._read_inbox()
         if run != self._run:
             return STOP
-        if time.monotonic() > self._next_heartbeat:
-            self._heartbeats += 1
-            self._write("State", f"{self._run} running {self._heartbeats}")
-            self._next_heartbeat = time.monotonic() + _HEARTBEAT_SECONDS
         news = presses[self._presses_heard :]
         self._presses_heard = len(presses)
         return news
+
+    def acknowledge(self, is_waiting: bool) -> None:
+        """Tell the VBA of a new state, or that a press was heard. Only a run that is moving needs a heartbeat too."""
+        state = "waiting" if is_waiting and self._may_wait_in_silence else "running"
+        heard = (state, self._presses_heard, self._queue)
+        needs_heartbeat = state == "running" and not self._is_watched and time.monotonic() > self._next_heartbeat
+        if heard != self._acknowledged or needs_heartbeat:
+            self._states_written += 1
+            self._write("State", f"{self._run} {state} {self._states_written}")
+            self._acknowledged, self._next_heartbeat = heard, time.monotonic() + _HEARTBEAT_SECONDS
+
+    def note_next_move(self, move: str) -> None:
+        """Say which click goes on with the game once Python has ended: "lit", "any", or a given step's number."""
+        if move != self._game and self._may_wait_in_silence:
+            self._write("Game", f"next {move}")
+            self._game = move
 
     def take_clicks(self) -> list[Click | str]:
         """Return what was new in the queue when the presses were last read. Entries are numbered, the newest first."""
@@ -92,6 +108,8 @@ class LauncherSheet:
     def finish(self, dialog: str = "") -> None:
         """The VBA shows `dialog`, if there is one, in a message box."""
         if self.is_current():
+            if self._game:
+                self._write("Game", "")
             self._write("Message", dialog)
             self._write("State", f"{self._run} done")
 
@@ -99,6 +117,9 @@ class LauncherSheet:
         [run], [presses], _, _, [queue] = self._inbox.raw_value
         self._queue = text_of(queue)
         return text_of(run), text_of(presses)
+
+    def _read(self, name: str) -> str:
+        return text_of(self._sheet.range(LAUNCHER_CELLS[name]).raw_value)
 
     def _write(self, name: str, text: str) -> None:
         # Our own notes begin with a letter, and the cells are formatted as text.

@@ -29,6 +29,7 @@ from xl_knight.workbook_format import (
 Setting = TypeVar("Setting")
 
 _YES = {"yes": True, "y": True, "true": True, "1": True, "no": False, "n": False, "false": False, "0": False}
+_NO_SQUARE = ("random", "any")
 _BACKS_UP = {"stop": False, "backup": True, "backtrack": True}
 
 
@@ -142,6 +143,9 @@ class Panel:
     def is_closed(self) -> bool:
         return self._read("Closed", _one_of(_YES, "Yes or No"), False)
 
+    def has_end_square(self) -> bool:
+        return _squeezed(self.text("EndSquare")) not in ("", *_NO_SQUARE)
+
     def look(self) -> Look:
         return Look(
             self._read("Piece", _parse_piece, style.KNIGHT),
@@ -195,7 +199,7 @@ class Panel:
         return spare.part(corner)
 
     def _square(self, name: str, board: Board) -> Square | None:
-        return self._read(name, lambda text: None if _squeezed(text) in ("random", "any") else board.square(text), None)
+        return self._read(name, lambda text: None if _squeezed(text) in _NO_SQUARE else board.square(text), None)
 
     def _seed(self) -> int:
         return choose_seed(self._read("Seed", _parse_seed, None))

@@ -1,6 +1,7 @@
 """What every button does first: bring the Board up to date, look at what it holds, and open a view on it."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from xl_knight.errors import InputError
 from xl_knight.live.board_display import BoardDisplay, Look
@@ -14,6 +15,7 @@ from xl_knight.live.run_control import RunControl
 from xl_knight.live.view import View
 from xl_knight.tours.board import Square
 from xl_knight.tours.faults import Fault, Faults
+from xl_knight.workbook_format import FrameNote
 
 
 class Press:
@@ -26,6 +28,8 @@ class Press:
 
     def redraw(self) -> None:
         self._frame, has_new_size = self.control.call(lambda: redraw(self.panel))
+        if frame := self._frame:
+            self.control.try_call(frame.restore_shading)
         if has_new_size and (line := self._line()):
             self.control.try_call(lambda: line.show(None))  # even if the button then refuses, no old path stays
 
@@ -41,7 +45,7 @@ class Press:
 
     def require_nothing_typed(self, contents: Contents) -> None:
         launcher = self.control.launcher
-        if contents.typed and launcher and self.control.call(lambda: launcher.has_new_buttons):
+        if contents.typed and launcher and launcher.format >= 2:  # Solve and Clear came with format 2
             contents.require_nothing_typed("Press Solve to keep the typed steps, or Clear to remove them.")
         contents.require_nothing_typed("Empty the Board, or give that name to other cells.")
 
@@ -62,7 +66,7 @@ class Press:
         self.require_nothing_typed(contents)
         view = self.view(contents)
         view.clear()
-        self.keep_hints(0)
+        self.update_note(hints=0, given=frozenset())
         return view
 
     def show_seed(self, seed: int | None) -> None:
@@ -70,28 +74,25 @@ class Press:
         self.control.write_output(cell, "" if seed is None else float(seed))
 
     @property
-    def hints_so_far(self) -> int:
-        return self._frame.note.hints if self._frame else 0
+    def note(self) -> FrameNote:
+        return self._frame.note if self._frame else FrameNote((0, 0), (0, 0))
 
-    def keep_hints(self, hints: int) -> None:
-        """The count is kept in the sheet, so that a game which is saved goes on with it."""
+    def update_note(self, **changes: Any) -> None:
+        """The note is kept in the sheet, so that it is saved with the Board."""
 
         def write() -> None:
             self._frame = Frame.around(self.panel.board)
             if self._frame:
-                self._frame.write_note(self._frame.note._replace(hints=hints))
+                self._frame.write_note(self._frame.note._replace(**changes))
 
-        if self._frame and hints != self.hints_so_far:
+        if self._frame and self.note._replace(**changes) != self.note:
             self.control.try_call(write)
 
     def select(self, square: Square) -> None:
         self.control.try_call(lambda: self.panel.board.cells([square])[0].select())
 
     def faults(self, contents: Contents) -> Faults:
-        def place(square: Square) -> str:
-            return f"{contents.board.name(square)} (cell {contents.region.address(square)})"
-
-        return Faults(contents.position, place)
+        return Faults(contents.position, contents.region.place)
 
     def steps(self, contents: Contents) -> dict[int, Square]:
         """Return the steps on the Board. One that no tour could have is refused, and selected."""

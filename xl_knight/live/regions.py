@@ -61,6 +61,10 @@ class SheetRegion:
     def address(self, square: Square) -> str:
         return address(self.box.top + square.row, self.box.left + square.col)
 
+    def place(self, square: Square) -> str:
+        """Name a square for a message: as its labels do, with the cell after it."""
+        return f"{self.board.name(square)} (cell {self.address(square)})"
+
     def square(self, row: int, col: int) -> Square:
         return Square(row - self.box.top, col - self.box.left)
 

@@ -88,7 +88,7 @@ def _require_steps_inside(contents: Contents, size: Size) -> None:
     for square in (*contents.numbers, *contents.pieces):
         if square.row >= size[0] or square.col >= size[1]:
             raise InputError(
-                "Size {}x{} would leave out the step in cell {}. Press Clear first. Nothing was changed.".format(
-                    *size, contents.region.address(square)
+                "Size {}x{} would leave out the step on {}. Press Clear first. Nothing was changed.".format(
+                    *size, contents.region.place(square)
                 )
             )

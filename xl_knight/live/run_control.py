@@ -26,6 +26,10 @@ class StoppedError(Exception):
     """Stop was pressed, or a newer run wants the Board."""
 
 
+class IdleError(Exception):
+    """Nobody has played for a long time. The run ends without writing, and the next legal click starts another."""
+
+
 class RunControl:
     """`delay` is in seconds, and 0 means that nothing is animated."""
 
@@ -37,7 +41,9 @@ class RunControl:
         self._steps_asked = 0
         self._complaint = ""  # about a Delay that cannot be read
         self._last_move = self._next_look = self._next_report = self._next_delay_read = 0.0
-        self._old_status_bar: object = None
+        self._said = ""
+        self._has_status_bar = False
+        self._old_status_bar: object = False
 
     def call(self, action: Callable[[], Result]) -> Result:
         return retry_while_busy(action, self.book)
@@ -52,7 +58,7 @@ class RunControl:
     def is_animated(self) -> bool:
         return bool(self.delay) or self.is_paused
 
-    def listen(self) -> None:
+    def listen(self, is_playing: bool = False) -> None:
         """Act on the buttons and on a new Delay."""
         presses = self.call(self.launcher.new_presses) if self.launcher else ""
         if STOP in presses or self._is_replaced():
@@ -63,14 +69,18 @@ class RunControl:
                 self.is_paused = True
             elif press == PAUSE:
                 self.is_paused, self._steps_asked = not self.is_paused, 0
+        if launcher := self.launcher:
+            self.call(lambda: launcher.acknowledge(is_waiting=is_playing or self.is_paused))
         if presses or time.monotonic() >= self._next_delay_read:
+            if is_playing:
+                self.call(lambda: self.book.name)  # the add-in's notes outlive the workbook that it serves
             self._update_delay()
         interval = _SECONDS_BETWEEN_LOOKS_IN_A_PAUSE if self.is_paused else _SECONDS_BETWEEN_LOOKS
         self._next_look = time.monotonic() + interval
 
     def new_clicks(self) -> list[Click | str]:
         """Return a game's clicks, and its presses of Undo and Hint, since the last call."""
-        self.listen()
+        self.listen(is_playing=True)
         return self.launcher.take_clicks() if self.launcher else []
 
     def _update_delay(self) -> None:
@@ -100,7 +110,8 @@ class RunControl:
                 continue
             has_announced_pause = False
             if now >= self._next_report:
-                self.say(progress() + self._complaint)
+                if (report := progress() + self._complaint) != self._said:
+                    self.say(report)
                 self._next_report = now + _SECONDS_BETWEEN_REPORTS
             due = self._last_move + self.delay
             if now >= due:
@@ -111,11 +122,13 @@ class RunControl:
 
     def say(self, text: str) -> bool:
         """Put the text in `Status`, or else in the status bar. Return whether it is in `Status`."""
+        self._said = text
         if self.write_output(self.status, text):
             return True
         self.status = None
-        if self._old_status_bar is None:
+        if not self._has_status_bar and not self.launcher:  # a launcher has left its own "Starting Python..." there
             self._old_status_bar = self.call(lambda: self.book.app.status_bar)
+        self._has_status_bar = True
         self.call(lambda: setattr(self.book.app, "status_bar", text[:250]))
         return False
 
@@ -143,8 +156,10 @@ class RunControl:
             return None
 
     def restore_status_bar(self) -> None:
-        if self._old_status_bar is not None:
+        """The workbook may be closed by now, and the add-in's Excel still there."""
+        if self._has_status_bar:
             # Excel takes the bar back on False, which a Mac reports as text.
             old = False if str(self._old_status_bar).lower() == "false" else self._old_status_bar
             with suppress(Exception):
-                self.call(lambda: setattr(self.book.app, "status_bar", old))
+                book = self.launcher.book if self.launcher else self.book
+                retry_while_busy(lambda: setattr(book.app, "status_bar", old), book)

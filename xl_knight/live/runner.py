@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 import xlwings as xw
@@ -12,7 +13,7 @@ from xl_knight.live.hosts.busy import WorkbookClosedError, retry_while_busy
 from xl_knight.live.launcher_sheet import LauncherSheet
 from xl_knight.live.panel import Panel
 from xl_knight.live.press import Press
-from xl_knight.live.run_control import RunControl, StoppedError
+from xl_knight.live.run_control import IdleError, RunControl, StoppedError
 from xl_knight.live.run_lock import sole_run
 from xl_knight.live.wording import PanelWording
 
@@ -41,6 +42,9 @@ def run(book: xw.Book, action: Action, launcher: LauncherSheet | None = None) ->
             finally:
                 control.restore_status_bar()
     except WorkbookClosedError:
+        if launcher:
+            with suppress(WorkbookClosedError):  # an add-in is still open, and would wait for our answer
+                retry_while_busy(launcher.finish, launcher.book)
         return Outcome("The workbook was closed", True, None)
 
 
@@ -50,6 +54,8 @@ def _perform(control: RunControl, action: Action) -> Outcome:
         message = action(Press(control, _open_panel(control)))
     except StoppedError:
         message = "Stopped"
+    except IdleError:
+        return Outcome("The game is resting", True, None)
     except KeyboardInterrupt:
         _conclude(control, "Stopped")
         raise

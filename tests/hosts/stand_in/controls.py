@@ -54,8 +54,15 @@ class Controls:
             "invokes_at_step": self.invokes_at_step,
             "members_written": sorted(self.members_written),
             "dialogs": [dialog[1] for dialog in self._model.excel.dialogs],
+            "writes": self._model.writes,
             "timers": len(self._model.timers),
         }
+
+    def type_and_enter(self, text):
+        self._model.type_and_enter(text)
+
+    def press_ctrl_z(self):
+        self._model.undo()
 
     def begin_closing(self):
         """As when the user closes the workbook, and then cancels the question about saving."""

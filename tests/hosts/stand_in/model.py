@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from pyopenvba._a1 import MAX_COLUMNS, MAX_ROWS, Area
 from pyopenvba.apps.excel import _editing, _events
 from pyopenvba.apps.excel._bridge import ExcelBridge
+from pyopenvba.apps.excel._model import ExcelObject
 from pyopenvba.interpreter import Interpreter
 from pyopenvba.interpreter._objects import VBAObject, member, method
 from pyopenvba.interpreter._values import EMPTY, MISSING, VBAInt, error
@@ -47,7 +48,9 @@ class Model:
         self.timers = []
         self.has_quit = False
         self.ranges = []  # weak references to those that clients hold
+        self.writes, self.undo_list = 0, []
         self._add_members(window)
+        self._count_writes()
         self._let_ranges_follow_edits()
         _events.selected = tell_the_addin(_events.selected)
 
@@ -69,6 +72,32 @@ class Model:
         for name in ("hwnd", "ontime", "quit"):
             type(self.application)._vba_members[name] = Members._vba_members[name]
 
+    def _count_writes(self):
+        """By Microsoft's docs, any change that a macro or a COM client makes to a cell empties the Undo list."""
+        model, set_member = self, ExcelObject.vba_set
+
+        def set_and_count(target, *arguments, **options):
+            if type(target).__name__ in ("Range", "Font"):
+                model.writes += 1
+                model.undo_list.clear()
+            return set_member(target, *arguments, **options)
+
+        ExcelObject.vba_set = set_and_count
+
+    def type_and_enter(self, text):
+        cell = self.application.vba_get("ActiveCell")
+        writes, undo_list = self.writes, [*self.undo_list, (cell, cell.vba_get("Value"))]
+        cell.vba_set("Value", text)
+        self.writes, self.undo_list = writes, undo_list
+        self.excel.evaluate("ActiveCell.Offset(1, 0).Select")
+
+    def undo(self):
+        if self.undo_list:
+            writes, (*undo_list, (cell, value)) = self.writes, self.undo_list
+            cell.vba_set("Value", value)
+            self.writes, self.undo_list = writes, undo_list
+            cell.vba_get("Select")
+
     def open(self, path):
         """The model has room for one VBA project, so the newest workbook with macros gets it."""
         book = self.excel.open_workbook(path)
@@ -83,6 +112,8 @@ class Model:
     def before_close(self, book):
         if book is self.application._this_workbook and book.vba_document:
             self.run("ThisWorkbook.Workbook_BeforeClose", False)
+        else:
+            _events._handle(self.application._this_workbook, "excelEvents_WorkbookBeforeClose", [book, False])
 
     def run(self, macro, *arguments):
         return self.excel.interpreter.run(macro.rpartition("!")[2], list(arguments))

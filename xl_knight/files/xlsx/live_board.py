@@ -16,13 +16,16 @@ from xl_knight.addresses import Area, address, cell_at, column_letters
 from xl_knight.files.xlsx.draft import Draft, add_looks, aligned, box, fill, font, set_heights, set_widths
 from xl_knight.files.xlsx.layout import Layout
 from xl_knight.tours.board import column_name
-from xl_knight.workbook_format import BEST_MARK, HOLE_MARK, LEAST_ROOM, LEGAL_MARK, FrameNote
+from xl_knight.workbook_format import BEST_MARK, HOLE_MARK, LEAST_ROOM, LEGAL_MARK, SQUARE_FORMAT, FrameNote
 
 _SPARE = 5  # rows and columns, for those that the user may delete
 _LABEL_HEIGHT = 22
 _UNSEEN = ";;;"
-_SQUARE_FONT = font(style.TYPED.size, style.TYPED.colour, bold=True)
-_SQUARE_ALIGNMENT = Alignment("center", "center", shrink_to_fit=True)
+_SQUARE_LOOK = {
+    "font": font(style.TYPED.size, style.TYPED.colour, bold=True),
+    "alignment": Alignment("center", "center", shrink_to_fit=True),
+    "number_format": SQUARE_FORMAT,
+}
 
 
 def draw_live_board(draft: Draft, sheet: Worksheet, layout: Layout) -> Area:
@@ -35,7 +38,8 @@ def draw_live_board(draft: Draft, sheet: Worksheet, layout: Layout) -> Area:
     set_heights(sheet, top - 1, _LABEL_HEIGHT, *[layout.pixels] * canvas.rows)
     # The columns hold the look of the squares, so that a large board needs no cells.
     columns = sheet.column_dimensions[column_letters(left)]
-    columns.font, columns.alignment = _SQUARE_FONT, _SQUARE_ALIGNMENT
+    for name, look in _SQUARE_LOOK.items():
+        setattr(columns, name, look)
 
     label = {"font": font(11, style.MUTED, bold=True), "alignment": aligned()}
     for col in range(canvas.cols):
@@ -45,17 +49,18 @@ def draw_live_board(draft: Draft, sheet: Worksheet, layout: Layout) -> Area:
     note = FrameNote((board.rows, board.cols), room)
     draft.put(sheet, cell_at(top - 1, left - 1), str(note), number_format=_UNSEEN, alignment=aligned("fill"))
     for row, col in board.without:
-        draft.put(sheet, cell_at(top + row, left + col), HOLE_MARK, font=_SQUARE_FONT, alignment=_SQUARE_ALIGNMENT)
+        draft.put(sheet, cell_at(top + row, left + col), HOLE_MARK, **_SQUARE_LOOK)
     return canvas
 
 
 def shade(sheet: Worksheet, canvas: Area, settings: Mapping[str, Area]) -> None:
     """`settings` are the cells of the panel, of which the piece and the chosen ends are shown."""
-    top, left = canvas.top, canvas.left
+    # The formulas are written for the corner. Written for a square, they would follow it if it were dragged away.
+    top, left = canvas.top - 1, canvas.left - 1
     square = address(top, left)
-    file, rank = f"{column_letters(left)}${top - 1}", f"${address(top, left - 1)}"
-    is_a_square = f"AND(ISTEXT({file}),ISNUMBER({rank}))"
-    is_dark = f"MOD({rank}+COUNTA({cell_at(top - 1, left).absolute()}:{file}),2)=0"
+    file, rank = f"{column_letters(left)}${top}", f"${square}"
+    is_a_square = f"AND(ISTEXT({file}),ISNUMBER({rank}),COLUMN()>COLUMN({rank}))"
+    is_dark = f"MOD({rank}+CODE(RIGHT({file})),2)=0"
     has_no_steps = f"COUNT({canvas.absolute()})=0"
     is_hole = f'TRIM({square})="{HOLE_MARK}"'
     if piece := settings.get("Piece"):
@@ -83,4 +88,8 @@ def shade(sheet: Worksheet, canvas: Area, settings: Mapping[str, Area]) -> None:
     looks |= {is_dark: filled(style.DARK), "TRUE": filled(style.LIGHT)}
     on_squares = {f"IF({is_a_square},{condition},FALSE)": look for condition, look in looks.items()}
     # A hole that a smaller size has left outside is kept for a larger one, but is not shown.
-    add_looks(sheet, canvas, {**on_squares, is_hole: DifferentialStyle(numFmt=NumberFormat(200, _UNSEEN))})
+    add_looks(
+        sheet,
+        canvas._replace(top=top, left=left),
+        {**on_squares, is_hole: DifferentialStyle(numFmt=NumberFormat(200, _UNSEEN))},
+    )

@@ -87,11 +87,12 @@ class Range(base_classes.Range):
     def raw_value(self, value: Any) -> None:
         given = value if isinstance(value, list | tuple) else [[value] * self.area.cols] * self.area.rows
         self._require_unlocked()
-        self.api.setDataArray(tuple(tuple(map(_as_typed, row)) for row in given))
-        for down, row in enumerate(given):
-            for right, entry in enumerate(row):
-                if isinstance(entry, str) and entry.startswith("="):
-                    self.api.getCellByPosition(right, down).setFormula(entry)
+        with self._sheet.book.without_undo():
+            self.api.setDataArray(tuple(tuple(map(_as_typed, row)) for row in given))
+            for down, row in enumerate(given):
+                for right, entry in enumerate(row):
+                    if isinstance(entry, str) and entry.startswith("="):
+                        self.api.getCellByPosition(right, down).setFormula(entry)
 
     @property
     def formula(self) -> Any:
@@ -104,7 +105,19 @@ class Range(base_classes.Range):
 
     def clear_contents(self) -> None:
         self._require_unlocked()
-        self.api.clearContents(_CONTENTS)
+        with self._sheet.book.without_undo():
+            self.api.clearContents(_CONTENTS)
+
+    def copy(self, destination: Any) -> None:
+        destination.impl._require_unlocked()
+        with self._sheet.book.without_undo():
+            self._sheet.api.copyRange(destination.api.getCellByPosition(0, 0).CellAddress, self.api.RangeAddress)
+
+    @property
+    def number_format(self) -> str | None:
+        """None when the cells differ."""
+        keys = {part.NumberFormat for part in self.api.getUniqueCellFormatRanges()}
+        return None if len(keys) > 1 else str(self._sheet.book.api.NumberFormats.getByKey(*keys).FormatString)
 
     @property
     def merge_cells(self) -> bool | None:
@@ -134,7 +147,8 @@ class Range(base_classes.Range):
     def format(self, name: str, value: object) -> None:
         if self._sheet.api.isProtected():
             raise XlwingsError("The cell is on a protected sheet.")
-        self.api.setPropertyValue(name, value)
+        with self._sheet.book.without_undo():
+            self.api.setPropertyValue(name, value)
 
     def _require_unlocked(self) -> None:
         if self._sheet.api.isProtected() and self.api.CellProtection.IsLocked:

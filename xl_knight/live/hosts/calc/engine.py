@@ -90,7 +90,22 @@ class App(base_classes.App):
 class Book(base_classes.Book):
     def __init__(self, document: Any) -> None:
         self._document, self._app = document, App(document)
-        self.is_held = False
+        self.is_held = self._is_undo_off = False
+
+    @contextmanager
+    def without_undo(self) -> Iterator[None]:
+        """Keep our writes off the Undo list, and empty it as Excel does. Calc ignores a lock on its UndoManager."""
+        if self._is_undo_off:
+            yield
+            return
+        self._document.IsUndoEnabled, self._is_undo_off = False, True
+        try:
+            yield
+        finally:
+            self._is_undo_off = False
+            with suppress(Exception):  # the workbook may have been closed
+                self._document.IsUndoEnabled = True
+                self._document.UndoManager.clear()  # a button may have turned Undo on again meanwhile
 
     @property
     def api(self) -> Any:
@@ -208,7 +223,8 @@ class Name(base_classes.Name):
         sheet, areas = parse_reference(formula) or (None, [])
         if not sheet or len(areas) > 1:
             raise xw.XlwingsError(f"The Calc engine gives a name only to one area of a sheet, not to {formula}.")
-        self._definition.setContent(Range(self._book.sheets(sheet), *areas).api.AbsoluteName)
+        with self._book.without_undo():
+            self._definition.setContent(Range(self._book.sheets(sheet), *areas).api.AbsoluteName)
 
     @property
     def refers_to_range(self) -> Range:
@@ -261,7 +277,8 @@ def in_one_repaint(book: xw.Book) -> Iterator[None]:
     book.impl.is_held = True
     try:
         book.app.screen_updating = False
-        yield
+        with book.impl.without_undo():
+            yield
     finally:
         book.impl.is_held = False
         with suppress(Exception):  # the workbook may have been closed

@@ -1,0 +1,72 @@
+"""Drives a workbook in a real Calc window, on a screen of its own, with the mouse and the keyboard."""
+
+import os
+import subprocess
+import time
+from contextlib import contextmanager
+from unittest.mock import patch
+
+from PIL import ImageGrab
+
+from tests.hosts.calc import CalcDriver
+from tests.hosts.driver import until
+from xl_knight.live.hosts.calc import bridge
+
+SCREEN = (1366, 768)
+
+
+@contextmanager
+def desktop_on_a_screen():
+    """Give Calc's desktop and the name of its display."""
+    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "{}x{}x24".format(*SCREEN)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        try:
+            display = f":{server.stdout.readline().strip()}"
+            with patch.dict(os.environ, DISPLAY=display, SAL_USE_VCLPLUGIN="gen"), bridge.private_desktop() as desktop:
+                try:
+                    yield desktop, display
+                finally:
+                    for document in list(desktop.Components):
+                        document.close(True)  # without asking whether to save it
+        finally:
+            server.terminate()
+
+
+class WindowDriver(CalcDriver):
+    @classmethod
+    def open(cls, desktop, display, path):
+        driver = super().open(desktop, path, SCREEN)
+        driver.display = display
+        title = until(lambda: driver.xdotool("search", "--onlyvisible", "--name", "LibreOffice Calc"), "the window")
+        driver.xdotool("windowfocus", title.split()[-1])  # there is no window manager to do it
+        time.sleep(0.5)
+        return driver
+
+    def xdotool(self, *words):
+        command = ["xdotool", *map(str, words)]
+        return subprocess.run(
+            command, env={**os.environ, "DISPLAY": self.display}, capture_output=True, text=True
+        ).stdout
+
+    def keys(self, *names):
+        for name in names:
+            self.xdotool("key", name)
+            time.sleep(0.2)
+
+    def click(self, row, col, place="Board"):
+        self._click_on(self.cells(place).getCellByPosition(col, row))
+
+    def push_button(self, label):
+        shapes = self.document.CurrentController.ActiveSheet.DrawPage
+        self._click_on(next(one for one in shapes if "Control" in one.ShapeType and one.Control.Label == label))
+
+    def screenshot(self):
+        return ImageGrab.grab(xdisplay=self.display)
+
+    def _click_on(self, thing):
+        controller = self.document.CurrentController
+        shown, pixels = controller.VisibleArea, controller.VisibleAreaOnScreen
+        x = pixels.X + (thing.Position.X + thing.Size.Width / 2 - shown.X) * pixels.Width / shown.Width
+        y = pixels.Y + (thing.Position.Y + thing.Size.Height / 2 - shown.Y) * pixels.Height / shown.Height
+        self.xdotool("mousemove", round(x), round(y), "click", 1)
+        time.sleep(0.3)

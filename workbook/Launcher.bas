@@ -1,0 +1,247 @@
+' Starts Python, leaves notes for it on the hidden sheet "xl-knight", and watches for its failure.
+' The module Host, which differs between Windows, Mac and Calc, does the starting.
+' In Excel a written cell empties the Undo list, so only a press or a move writes one. All else is kept in variables.
+Option Explicit
+
+Private Const RUN_CELL As String = "B4"
+Private Const PRESSES_CELL As String = "B5"
+Private Const STATE_CELL As String = "B6"
+Private Const MESSAGE_CELL As String = "B7"
+Private Const QUEUE_CELL As String = "B8"
+Private Const GAME_CELL As String = "B9"
+Private Const IDLE_CELL As String = "B10"
+Private Const LONGEST_QUEUE As Long = 4000
+Private Const SECONDS_OF_SILENCE As Long = 90
+Private Const SECONDS_BEFORE_REASSURING As Long = 10
+
+' The add-in's workbook is held as an object, since saving may change its name.
+Private servedBook As Object
+Private endedRun As String
+Private lastEntryTime As Date
+Private isWatching As Boolean
+Private nextWatch As Date
+Private lastState As String
+Private isAnswerDue As Boolean
+Private quietSeconds As Long
+Private statusBarText As String
+
+' A new run id is also what tells an earlier run to end. Only a game has a queue.
+Public Sub Launch(ByVal book As Object, ByVal action As String, ByVal presses As String, ByVal queue As String)
+    Dim runId As String
+    Dim problem As String
+    FinishEditing
+    WriteClickedStart book
+    Randomize
+    runId = "r" & Hex(CLng(Timer * 100)) & Hex(CLng(Rnd * 1000000000))
+    If book.Name <> ThisWorkbook.Name Then Set servedBook = book
+    SetNote RUN_CELL, runId
+    SetNote QUEUE_CELL, queue
+    SetNote PRESSES_CELL, presses
+    SetNote MESSAGE_CELL, ""
+    SetNote GAME_CELL, ""
+    Say "Starting Python..."
+    problem = LaunchPython("--format=3 --action=" & action & " --run=" & runId & _
+        " --launcher=" & Encoded(ThisWorkbook.Name) & " --book=" & Encoded(book.Name))
+    If problem <> "" Then
+        ReportFailure problem
+    Else
+        lastEntryTime = Now
+        ExpectAnswer
+        If Not isWatching Then WatchAgain
+    End If
+End Sub
+
+Public Sub Press(ByVal key As String)
+    If Not IsRunning() Then Exit Sub
+    FinishEditing
+    ExpectAnswer
+    SetNote PRESSES_CELL, Note(PRESSES_CELL) & key
+End Sub
+
+' Entries are numbered, the newest first, so the oldest can drop off the end.
+Public Sub AddToQueue(ByVal entry As String)
+    Dim queue As String
+    queue = Note(QUEUE_CELL)
+    lastEntryTime = Now
+    ExpectAnswer
+    SetNote QUEUE_CELL, Left("c" & CStr(Val(Mid(queue, 2, 9)) + 1) & ":" & entry & ";" & queue, LONGEST_QUEUE)
+End Sub
+
+Public Function IsRunning() As Boolean
+    If Note(RUN_CELL) = "" Or Note(RUN_CELL) = endedRun Or InStr(Note(PRESSES_CELL), "X") > 0 Then Exit Function
+    IsRunning = Not HasState("done") And Not IsResting()
+End Function
+
+Public Function IsPlayingIn(ByVal book As Object) As Boolean
+    If Note(QUEUE_CELL) <> "" And IsBookOfRun(book) Then IsPlayingIn = IsRunning()
+End Function
+
+' Returns Python's note on a game that was neither stopped nor won, or "".
+Public Function OpenGame(ByVal book As Object) As String
+    If IsBookOfRun(book) Then OpenGame = Note(GAME_CELL)
+End Function
+
+Public Function IsBookOfRun(ByVal book As Object) As Boolean
+    On Error GoTo HasBeenClosed
+    If servedBook Is Nothing Then
+        IsBookOfRun = (book.Name = ThisWorkbook.Name)
+    Else
+        IsBookOfRun = (book.Name = servedBook.Name)
+    End If
+HasBeenClosed:
+End Function
+
+Public Function Note(ByVal cell As String) As String
+    Note = CStr(ThisWorkbook.Worksheets("xl-knight").Range(cell).Value)
+End Function
+
+Public Function PythonPath() As String
+    PythonPath = Note("B2")
+End Function
+
+' Runs once a second during a run, so that a Python that fails is never missed.
+Public Sub WatchPython()
+    Dim problem As String
+    Dim hasAnswered As Boolean
+    isWatching = False
+    hasAnswered = HasState("")
+    If hasAnswered And statusBarText <> "" Then ShowInStatusBar ""
+    If HasState("done") Then
+        If Note(MESSAGE_CELL) <> "" Then MsgBox Note(MESSAGE_CELL), vbInformation, "Knight's tour"
+        Exit Sub
+    End If
+    If IsResting() Then
+        endedRun = Note(RUN_CELL)
+        Exit Sub
+    End If
+    CountSilence
+    problem = PythonFailure()
+    If problem = "" And quietSeconds >= IIf(hasAnswered, SECONDS_OF_SILENCE, SecondsToAnswer()) Then
+        problem = "Python does not answer."
+    End If
+    If problem <> "" Then
+        ReportFailure problem & " " & DoctorAdvice()
+        Exit Sub
+    End If
+    If Not hasAnswered And quietSeconds = SECONDS_BEFORE_REASSURING Then
+        Say "Python is still starting. The first time can take a minute or two."
+    End If
+    WatchAgain
+End Sub
+
+' A workbook that was saved during a run has no run now.
+Public Sub ForgetSavedRun()
+    endedRun = Note(RUN_CELL)
+End Sub
+
+' The timer must go, or Excel would open a closed workbook again to run it. The user can still cancel the close,
+' and nothing tells us so. A run is therefore stopped, and is never left going with nobody watching. A game rests.
+Public Sub StopForClosing(ByVal book As Object)
+    Dim wasSaved As Boolean
+    On Error Resume Next
+    ForgetClickedStart
+    ShowInStatusBar ""
+    If IsRunning() And Note(QUEUE_CELL) = "" Then
+        wasSaved = book.Saved
+        Press "X"
+        TrySetStatus "Stopped"
+        book.Saved = wasSaved
+    End If
+    endedRun = Note(RUN_CELL)
+    If isWatching Then Application.OnTime nextWatch, MacroName("WatchPython"), , False
+    isWatching = False
+End Sub
+
+' An empty text gives the bar back, unless Python has put its own words there meanwhile.
+Public Sub ShowInStatusBar(ByVal text As String)
+    If text <> "" Then
+        Application.StatusBar = text
+    ElseIf statusBarText <> "" Then
+        If VarType(Application.StatusBar) <> vbString Or CStr(Application.StatusBar) = statusBarText Then
+            Application.StatusBar = False
+        End If
+    End If
+    statusBarText = text
+End Sub
+
+' For the module Host. Whoever reads this may have been sent the file, and have no Python at all.
+Public Function NotStarted(ByVal cause As String) As String
+    NotStarted = "Python could not be started (" & PythonPath() & "): " & cause & _
+        " If you were sent this file, ask for an exported .xlsx, which needs no Python." & _
+        " To use the buttons, install Python and xl-knight, and build the workbook on this computer."
+End Function
+
+' The word as a Mac's or Linux's shell needs it.
+Public Function ShellQuoted(ByVal word As String) As String
+    ShellQuoted = "'" & Replace(word, "'", "'\''") & "'"
+End Function
+
+Private Function HasState(ByVal word As String) As Boolean
+    HasState = (InStr(Note(STATE_CELL), Note(RUN_CELL) & " " & word) = 1)
+End Function
+
+' Python leaves an idle game without a word. We count the same time, a second short, so no click is sent to nobody.
+Private Function IsResting() As Boolean
+    If Note(QUEUE_CELL) = "" Or Not HasState("waiting") Then Exit Function
+    IsResting = Abs(Now - lastEntryTime) * 86400 >= Val(Note(IDLE_CELL)) - 1.5
+End Function
+
+Private Sub ExpectAnswer()
+    lastState = Note(STATE_CELL)
+    isAnswerDue = True
+    quietSeconds = 0
+End Sub
+
+' A Python that is waiting for the user, or that can be seen to be alive, need not write that it is.
+Private Sub CountSilence()
+    quietSeconds = quietSeconds + 1
+    If Note(STATE_CELL) <> lastState Then
+        lastState = Note(STATE_CELL)
+        isAnswerDue = False
+        quietSeconds = 0
+    ElseIf HasState("") And (IsPythonAlive() Or (HasState("waiting") And Not isAnswerDue)) Then
+        quietSeconds = 0
+    End If
+End Sub
+
+Private Sub WatchAgain()
+    nextWatch = Now + TimeSerial(0, 0, 1)
+    Application.OnTime nextWatch, MacroName("WatchPython")
+    isWatching = True
+End Sub
+
+Private Sub SetNote(ByVal cell As String, ByVal text As String)
+    WriteCell ThisWorkbook.Worksheets("xl-knight").Range(cell), text
+End Sub
+
+Private Sub Say(ByVal text As String)
+    If Not TrySetStatus(text) Then ShowInStatusBar text
+End Sub
+
+Private Sub ReportFailure(ByVal text As String)
+    SetNote STATE_CELL, Note(RUN_CELL) & " done"
+    statusBarText = ""
+    Application.StatusBar = False
+    If Not TrySetStatus(text) Then MsgBox text, vbExclamation, "Knight's tour"
+End Sub
+
+Private Function TrySetStatus(ByVal text As String) As Boolean
+    Dim cell As Object
+    If Not servedBook Is Nothing Then Exit Function
+    On Error GoTo NoStatus
+    Set cell = ThisWorkbook.Names("Status").RefersToRange.Cells(1, 1)
+    If cell.HasFormula Then Exit Function
+    WriteCell cell, text
+    TrySetStatus = (cell.Value = text)
+NoStatus:
+End Function
+
+' As hexadecimal UTF-16, a name means nothing to any shell. On a Mac AscW may garble it, which Python allows for.
+Private Function Encoded(ByVal text As String) As String
+    Dim index As Long
+    Dim digits As String
+    For index = 1 To Len(text)
+        digits = digits & Right("000" & Hex(AscW(Mid(text, index, 1))), 4)
+    Next index
+    Encoded = digits
+End Function
