@@ -3,7 +3,6 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from xl_knight import notebook
 from xl_knight.errors import GaveUpError, InvalidTourError, NoTourError
 
 if TYPE_CHECKING:
@@ -51,15 +50,6 @@ def __getattr__(name: str) -> object:
     if name not in _MODULE_OF:
         raise AttributeError(f"module 'xl_knight' has no attribute {name!r}")
     return getattr(import_module(f"xl_knight.{_MODULE_OF[name]}"), name)
-
-
-def _draw(tour: "Tour") -> str | None:
-    from xl_knight.files.export import svg_for_a_notebook
-
-    return svg_for_a_notebook(tour)
-
-
-notebook.draw = _draw
 
 
 def __dir__() -> list[str]:

@@ -1,8 +1,118 @@
-"""The ways a request can fail. Each message is in whole sentences, for the user."""
+"""The ways a request can fail, and the ways out.
+
+Each message is in whole sentences, for the user. A suggestion is data: a few changes to the request, with all that it
+does not name left as it was. The command line, the workbook and the library each have a `Wording`, since the same
+change is a flag, a cell or an argument.
+"""
 
 from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
-from xl_knight.suggestions import Suggestion, Wording
+Option = Literal["size", "start", "end", "closed", "rule", "order", "seed", "time_limit", "symmetry", "scramble"]
+
+
+class Use(NamedTuple):
+    option: Option
+    value: str
+
+
+class LeaveOut(NamedTuple):
+    option: Option
+
+
+class Raise(NamedTuple):
+    option: Option
+
+
+class CutSquares(NamedTuple):
+    names: tuple[str, ...]
+
+
+class FillHoles(NamedTuple):
+    names: tuple[str, ...]
+
+
+class ForgetSteps(NamedTuple):
+    """Given steps from `first` to `last` are no longer asked for."""
+
+    first: int
+    last: int
+
+
+Change = Use | LeaveOut | Raise | CutSquares | FillHoles | ForgetSteps
+
+
+class Suggestion(NamedTuple):
+    """`is_solved` says that the changed request is known to have a tour."""
+
+    changes: tuple[Change, ...]
+    is_solved: bool = False
+
+
+def either(*changes: Change) -> list[Suggestion]:
+    """Return each change as a way out of its own, with no promise of a tour."""
+    return [Suggestion((change,)) for change in changes]
+
+
+def listed(words: Sequence[str], joiner: str = "and") -> str:
+    """
+    >>> listed(["a1"]), listed(["a1", "b2", "c3"], "or")
+    ('a1', 'a1, b2 or c3')
+    """
+    return f"{', '.join(words[:-1])} {joiner} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+class Wording:
+    """The library's words. Each method returns what to do, to follow "if you"."""
+
+    def sentences(self, suggestions: Sequence[Suggestion]) -> str:
+        solved = [self._clause(one) for one in suggestions if one.is_solved]
+        others = ", or ".join(self._clause(one) for one in suggestions if not one.is_solved)
+        promise = f"There is a tour if you {', or if you '.join(solved)}." if solved else ""
+        advice = f"{others[0].upper()}{others[1:]}." if others else ""
+        return f"{promise} {advice}".strip()
+
+    def _clause(self, suggestion: Suggestion) -> str:
+        return listed([words for change in suggestion.changes if (words := self._words(change))])
+
+    def _words(self, change: Change) -> str:
+        match change:
+            case Use(option, value):
+                return self.use(option, value)
+            case LeaveOut(option):
+                return self.leave_out(option)
+            case Raise(option):
+                return self.raise_limit(option)
+            case CutSquares(names):
+                return self.cut(names)
+            case FillHoles(names):
+                return self.fill(names)
+            case ForgetSteps(first, last):
+                return self.forget(first, last)
+
+    def name(self, option: Option) -> str:
+        return option
+
+    def use(self, option: Option, value: str) -> str:
+        if option == "size":
+            return f"use Board({value.replace('x', ', ')})"
+        return f"pass {option}={value}" if value.isdigit() else f"pass {option}={value!r}"
+
+    def leave_out(self, option: Option) -> str:
+        return f"leave out {self.name(option)}"
+
+    def raise_limit(self, option: Option) -> str:
+        return f"raise {self.name(option)}"
+
+    def forget(self, first: int, last: int) -> str:
+        steps = f"step {first}" if first == last else f"steps from {first} to {last}"
+        return f"leave out the given {steps}"
+
+    def cut(self, names: Sequence[str]) -> str:
+        return f"make {'holes' if len(names) > 1 else 'a hole'} of {listed(names)}"
+
+    def fill(self, names: Sequence[str]) -> str:
+        return f"fill the {'holes' if len(names) > 1 else 'hole'} at {listed(names)}"
 
 
 class KnightError(Exception):
@@ -12,10 +122,13 @@ class KnightError(Exception):
 
     def __init__(self, cause: str = "", suggestions: Sequence[Suggestion] = ()) -> None:
         super().__init__(cause)
-        self._cause, self._suggestions = cause, list(suggestions)
+        self.cause, self.suggestions = cause, list(suggestions)
 
     def __str__(self) -> str:
-        return worded(self, Wording())
+        return self.worded(Wording())
+
+    def worded(self, wording: Wording) -> str:
+        return f"{self.cause} {wording.sentences(self.suggestions)}".strip()
 
 
 class InputError(KnightError, ValueError):
@@ -42,18 +155,6 @@ class GaveUpError(KnightError):
     """A limit was hit before the answer was known. A tour may still exist."""
 
     exit_status = 3
-
-
-def worded(error: KnightError, wording: Wording) -> str:
-    return f"{error._cause} {wording.sentences(error._suggestions)}".strip()
-
-
-def cause_of(error: KnightError) -> str:
-    return error._cause
-
-
-def suggestions_of(error: KnightError) -> list[Suggestion]:
-    return error._suggestions
 
 
 def quoted(value: object) -> str:

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 import xlwings as xw
 
-from xl_knight.endings import signals_as_ctrl_c
 from xl_knight.errors import KnightError, UnavailableError
 from xl_knight.live.actions import ACTIONS
 from xl_knight.live.hosts import excel, mac
@@ -14,6 +13,7 @@ from xl_knight.live.hosts.busy import retry_while_busy
 from xl_knight.live.hosts.calc import bridge, engine
 from xl_knight.live.launcher_sheet import LauncherSheet
 from xl_knight.live.runner import run
+from xl_knight.signals import signals_as_interrupts
 from xl_knight.workbook_format import FORMAT
 
 
@@ -74,7 +74,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     call = parse(arguments)
     try:
         # Excel may be busy still, with the macro that started us or with an edit.
-        with signals_as_ctrl_c():
+        with signals_as_interrupts():
             if found := retry_while_busy(lambda: attach(call)):
                 book, launcher = found
                 run(book, ACTIONS[call.action], launcher)

@@ -3,9 +3,9 @@ from contextlib import closing
 import pytest
 
 from xl_knight import Board
+from xl_knight.cli.workers import map_on_all_cores
 from xl_knight.tours.rules.table import RULES
 from xl_knight.tours.study import run_study
-from xl_knight.workers import map_on_all_cores
 
 
 def rules(*names):

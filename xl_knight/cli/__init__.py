@@ -15,8 +15,8 @@ from xl_knight.cli.output import safe_streams
 from xl_knight.cli.study_command import study
 from xl_knight.cli.tour_commands import count, export, show
 from xl_knight.cli.wording import FlagWording
-from xl_knight.endings import EndedBySignal, signals_as_ctrl_c
-from xl_knight.errors import KnightError, worded
+from xl_knight.errors import KnightError
+from xl_knight.signals import EndedBySignal, signals_as_interrupts
 
 _INTERRUPTED = 130
 
@@ -35,7 +35,7 @@ for _command in (export, show, check, workbook, addin, play, game, puzzle, count
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    with safe_streams(), signals_as_ctrl_c():
+    with safe_streams(), signals_as_interrupts():
         return _run(arguments)
 
 
@@ -44,7 +44,7 @@ def _run(arguments: Sequence[str] | None) -> int:
         # Without this, click would expand %NAME% and wildcards in file names on Windows.
         return commands.main(arguments, "xl-knight", standalone_mode=False, windows_expand_args=False) or 0
     except KnightError as error:
-        return _fail(worded(error, FlagWording()), error.exit_status)
+        return _fail(error.worded(FlagWording()), error.exit_status)
     except click.exceptions.NoArgsIsHelpError as error:
         return _fail(error.format_message(), 2)
     except click.UsageError as error:

@@ -14,8 +14,7 @@ from xl_knight.files.xlsx.stamp import began_as
 from xl_knight.live.hosts import installed
 from xl_knight.live.hosts.doctor import examine, mac_script, versions
 from xl_knight.tours.board import Board
-from xl_knight.tours.summary import summary
-from xl_knight.tours.tour import Tour
+from xl_knight.tours.tour import Tour, summary
 from xl_knight.workbook_format import DEFAULT_DELAY_MS, MAX_DELAY_MS, require_live_size
 
 if TYPE_CHECKING:

@@ -27,8 +27,8 @@ from xl_knight.tours.study import SIZES, Batch, run_study
 @options.force
 def study(file: Path, sizes: str, rules: str, trials: int, seed: int | None, force: bool) -> None:
     """Compare the rules, in an .xlsx workbook."""
+    from xl_knight.cli.workers import map_on_all_cores
     from xl_knight.files.xlsx.study_workbook import write_study
-    from xl_knight.workers import map_on_all_cores
 
     require_suffix(file, ".xlsx")
     if trials < 1:

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from xl_knight import progress
+from xl_knight.tours.deadline import progress_listener
 
 _QUIET_SECONDS = 1.0
 
@@ -32,11 +32,11 @@ def working(activity: str) -> Iterator[None]:
                 bar.refresh()
 
     watcher = threading.Thread(target=show, daemon=True)
-    token = progress.listener.set(lambda done, total: latest.__setitem__(0, (done, total)))
+    token = progress_listener.set(lambda done, total: latest.__setitem__(0, (done, total)))
     watcher.start()
     try:
         yield
     finally:
         finished.set()
         watcher.join()
-        progress.listener.reset(token)
+        progress_listener.reset(token)

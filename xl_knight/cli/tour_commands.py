@@ -17,7 +17,7 @@ from xl_knight.tours import counting
 from xl_knight.tours.board import Board, describe
 from xl_knight.tours.deadline import Deadline
 from xl_knight.tours.position import Position
-from xl_knight.tours.summary import summary
+from xl_knight.tours.tour import summary
 
 
 @click.command()

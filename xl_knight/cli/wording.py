@@ -3,8 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
-from xl_knight.errors import KnightError, worded
-from xl_knight.suggestions import Option, Wording
+from xl_knight.errors import KnightError, Option, Wording
 
 
 class FlagWording(Wording):
@@ -37,4 +36,4 @@ def in_these_words(wording: Wording) -> Iterator[None]:
     try:
         yield
     except KnightError as error:
-        raise type(error)(worded(error, wording)) from None
+        raise type(error)(error.worded(wording)) from None

@@ -6,14 +6,14 @@ import sys
 from xl_knight.tours.rules.table import RULES
 from xl_knight.tours.rules.walk import VBA_ORDER
 from xl_knight.tours.symmetry import TURNS
-from xl_knight.tours.tour import Tour, origin_of
+from xl_knight.tours.tour import Tour
 
 _MAX_LISTED_HOLES = 200  # keeps the command within what a terminal takes
 
 
 def options_that_repeat(tour: Tour) -> str | None:
     """Return the options that find this tour again, or None if they would need a file or a user's own rule."""
-    origin, board = origin_of(tour), tour.board
+    origin, board = tour.origin, tour.board
     if not origin or origin.request.has_clues or len(board.without) > _MAX_LISTED_HOLES:
         return None
     request = origin.request

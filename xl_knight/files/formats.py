@@ -15,8 +15,7 @@ from xl_knight.files.pictures.scene import MAX_PIXELS, Look, Picture
 from xl_knight.files.saving import require_suffix
 from xl_knight.files.xlsx.stamp import is_untouched
 from xl_knight.tours.board import MAX_SQUARES, Board
-from xl_knight.tours.summary import summary
-from xl_knight.tours.tour import Tour, position_of
+from xl_knight.tours.tour import Tour, summary
 
 
 class Export(NamedTuple):
@@ -88,7 +87,7 @@ def _draw_pdf(picture: Picture, stream: BinaryIO) -> None:
 
 
 def picture_of(tour: Tour, look: Look) -> Picture:
-    return Picture(position_of(tour), f"Picture of {summary(tour)}", look)
+    return Picture(tour.position, f"Picture of {summary(tour)}", look)
 
 
 def _picture(draw: Drawer, is_ours: Callable[[Path], bool], limit: Limit, most_pixels: int = MAX_PIXELS) -> Format:

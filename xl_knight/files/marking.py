@@ -3,18 +3,16 @@
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from xl_knight.errors import InvalidTourError, quoted
+from xl_knight.errors import InvalidTourError, listed, quoted
 from xl_knight.files.reading.grid import BLANK_MARK, Grid
 from xl_knight.files.reading.marks import as_an_argument
 from xl_knight.files.reading.verdict import checked_steps, checked_tour, first_fault, progress_so_far
-from xl_knight.suggestions import listed
 from xl_knight.tours.board import Square
 from xl_knight.tours.deadline import Deadline
 from xl_knight.tours.faults import Faults
 from xl_knight.tours.request import MAX_SHAPED_SQUARES, Request
 from xl_knight.tours.solving.advice import first_hopeless_step, has_tour
-from xl_knight.tours.summary import summary
-from xl_knight.tours.tour import Tour
+from xl_knight.tours.tour import Tour, summary
 
 _SECONDS_TO_LOOK_AHEAD = 2
 _MOST_NAMES = 8

@@ -8,14 +8,14 @@ from typing import BinaryIO
 
 from xl_knight.files import seal
 from xl_knight.files.command import options_that_repeat
-from xl_knight.tours.tour import Tour, origin_of, position_of
+from xl_knight.tours.tour import Tour
 
 JSON_FORMAT, JSON_VERSION = "xl-knight tour", 1
 _MOVES_ON_A_LINE = 8
 
 
 def csv_lines(tour: Tour) -> Iterator[bytes]:
-    return ((",".join(row) + "\n").encode() for row in position_of(tour).texts())
+    return ((",".join(row) + "\n").encode() for row in tour.position.texts())
 
 
 def csv_moves(tour: Tour) -> Iterator[bytes]:
@@ -30,7 +30,7 @@ def text_lines(tour: Tour, as_moves: bool) -> Iterator[str]:
     """Yield the numbered board, or the squares in order, eight to a line."""
     board = tour.board
     if not as_moves:
-        yield from (line + "\n" for line in position_of(tour).lines())
+        yield from (line + "\n" for line in tour.position.lines())
         return
     for first in range(0, len(tour), _MOVES_ON_A_LINE):
         yield " ".join(map(board.name, tour[first : first + _MOVES_ON_A_LINE])) + "\n"
@@ -44,7 +44,7 @@ def is_exactly(path: Path, lines: Iterable[bytes]) -> bool:
 
 
 def write_json(tour: Tour, stream: BinaryIO) -> None:
-    board, origin = tour.board, origin_of(tour)
+    board, origin = tour.board, tour.origin
     facts = {
         "format": JSON_FORMAT,
         "version": JSON_VERSION,
@@ -60,7 +60,7 @@ def write_json(tour: Tour, stream: BinaryIO) -> None:
     def body() -> Iterator[bytes]:
         """The numbers are written a row to a line, and never held as one text."""
         yield json.dumps(facts, indent=1).removesuffix("\n}").encode() + b',\n "numbers": ['
-        for index, row in enumerate(position_of(tour).texts(hole="0")):
+        for index, row in enumerate(tour.position.texts(hole="0")):
             yield f"{',' if index else ''}\n  [{', '.join(row)}]".encode()
         yield b"\n ]"
 

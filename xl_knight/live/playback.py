@@ -3,7 +3,7 @@
 import random
 from dataclasses import replace
 
-from xl_knight.errors import InputError, worded
+from xl_knight.errors import InputError
 from xl_knight.live.run_control import RunControl, StoppedError
 from xl_knight.live.view import View
 from xl_knight.live.wording import PanelWording
@@ -119,7 +119,7 @@ class Playback:
         request, deadline = Request(walk.board, {1: start}, walk.closed), Deadline(SECONDS_TO_PROVE)
         exists = False if rule.is_complete else has_tour(request, deadline)
         if exists is False:
-            return f"Nothing is left to try ({self.tally}). {worded(refusal(request, deadline), PanelWording())}"
+            return f"Nothing is left to try ({self.tally}). {refusal(request, deadline).worded(PanelWording())}"
         outlook = "a tour starts there" if exists else "a tour may start there"
         return f"Gave up: {rule.name} ran out of tied moves from {name}, though {outlook}{self._counts()}"
 

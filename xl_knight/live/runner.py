@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import xlwings as xw
 
-from xl_knight.errors import KnightError, worded
+from xl_knight.errors import KnightError
 from xl_knight.live.defined_names import DefinedNames
 from xl_knight.live.hosts.busy import WorkbookClosedError, retry_while_busy
 from xl_knight.live.launcher_sheet import LauncherSheet
@@ -63,9 +63,7 @@ def _perform(control: RunControl, action: Action) -> Outcome:
         raise
     except Exception as error:
         failure = error
-        message = (
-            worded(error, PanelWording()) if isinstance(error, KnightError) else f"The run failed: {error!r}"[:400]
-        )
+        message = error.worded(PanelWording()) if isinstance(error, KnightError) else f"The run failed: {error!r}"[:400]
     is_shown = _conclude(control, message, is_news=failure is not None or not message.startswith("Stopped"))
     if not (is_shown or failure or control.launcher):
         time.sleep(_SECONDS_TO_READ)  # the status bar is all that there is

@@ -1,6 +1,6 @@
 """Solve: finishes whatever the Board holds with the solver of the command line, or gives the verdict on a full one."""
 
-from xl_knight.errors import GaveUpError, NoTourError, worded
+from xl_knight.errors import GaveUpError, NoTourError
 from xl_knight.live.inspection import Contents
 from xl_knight.live.panel import Aims
 from xl_knight.live.playback import Playback, completion
@@ -36,7 +36,7 @@ def solve_the_board(press: Press) -> str:
     try:
         tour = solve(make_request(board, start, end, aims.closed, steps, seed=aims.seed), Deadline())
     except (NoTourError, GaveUpError) as error:
-        raise type(error)(worded(error, _wording(contents, steps))) from None
+        raise type(error)(error.worded(_wording(contents, steps))) from None
     control.listen()  # Stop may have been pressed meanwhile
 
     walk = _walk_along(Request(board, dict(enumerate(tour, 1)), tour.is_closed), steps_made)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from xl_knight.suggestions import Option, Wording, listed
+from xl_knight.errors import Option, Wording, listed
 from xl_knight.tours.board import counted
 
 _CELLS = {

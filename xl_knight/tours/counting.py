@@ -15,10 +15,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from xl_knight import progress
 from xl_knight.errors import GaveUpError, InputError, quoted
 from xl_knight.tours.board import JUMPS, Board, Square, SquareLike
-from xl_knight.tours.deadline import Deadline
+from xl_knight.tours.deadline import Deadline, report_progress
 from xl_knight.tours.puzzles.deductions import deduce
 from xl_knight.tours.puzzles.knowledge import Bits, Knowledge
 from xl_knight.tours.request import Request, make_request
@@ -141,7 +140,7 @@ class _Counter:
                 free, number = (np.array([value], self._type) for value in (everything - self._bit[start], weight))
                 layer[start] = self._worth_keeping(free, number, start, 1, home)
         for step in range(2, total + 1):
-            progress.report(step, total)
+            report_progress(step, total)
             layer = self._advance(layer, step, home)
         return sum(int(paths.number.sum()) for here, paths in layer.items() if home is None or home in self._near[here])
 

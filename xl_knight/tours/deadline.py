@@ -1,12 +1,14 @@
-"""The time that a search may take. Long work calls `check` now and then."""
+"""What long work owes its caller: to `check` a deadline now and then, and to report how far it is."""
 
 import math
 import time
+from collections.abc import Callable
+from contextvars import ContextVar
 
-from xl_knight.errors import GaveUpError, InputError, quoted
-from xl_knight.suggestions import Raise, either
+from xl_knight.errors import GaveUpError, InputError, Raise, either, quoted
 
 TIME_LIMIT = 30.0
+progress_listener: ContextVar[Callable[[int, int], None] | None] = ContextVar("progress_listener", default=None)
 
 
 class Deadline:
@@ -42,3 +44,8 @@ class Deadline:
                 f"Gave up at the time limit of {self._seconds:g} s, with the answer unknown.",
                 either(Raise("time_limit")),
             )
+
+
+def report_progress(done: int, total: int) -> None:
+    if listen := progress_listener.get():
+        listen(done, total)

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from xl_knight.suggestions import listed
+from xl_knight.errors import listed
 from xl_knight.tours.board import JUMPS
 from xl_knight.tours.symmetry import IDENTITY, QUARTER_TURN_BACK, Symmetry, symmetries_of
 from xl_knight.tours.tour import Tour

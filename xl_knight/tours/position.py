@@ -9,8 +9,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from xl_knight import progress
 from xl_knight.tours.board import Board, Route, Square, column_name, is_jump, square_at, squares_where
+from xl_knight.tours.deadline import report_progress
 
 CHUNK = 1 << 15  # squares at a time: small enough for the processor's cache
 
@@ -78,7 +78,7 @@ class Position:
         for row, col in self.board.without:
             holes_by_row.setdefault(row, []).append(col)
         for row, numbers in enumerate(self.numbers):
-            progress.report(row, self.board.rows)
+            report_progress(row, self.board.rows)
             texts = [str(number) if number else free for number in numbers.tolist()]
             for col in holes_by_row.get(row, ()):
                 texts[col] = hole

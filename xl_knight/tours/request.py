@@ -6,8 +6,7 @@ import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from xl_knight.errors import InputError, quoted
-from xl_knight.suggestions import LeaveOut, Option, Suggestion, Use, either
+from xl_knight.errors import InputError, LeaveOut, Option, Suggestion, Use, either, quoted
 from xl_knight.tours.board import Board, Square, SquareLike, is_jump, is_whole
 from xl_knight.tours.rules.own_rule import OwnRule
 from xl_knight.tours.rules.table import Rule, parse_rule

@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from xl_knight import progress
 from xl_knight.errors import InputError
 from xl_knight.tours.board import Board, Square
+from xl_knight.tours.deadline import report_progress
 from xl_knight.tours.request import Request
 from xl_knight.tours.rules.search import play_out
 from xl_knight.tours.rules.table import RULES, Rule
@@ -110,7 +110,7 @@ def run_study(sizes: Sequence[int], rules: Sequence[Rule], trials: int, seed: in
     visited: list[int] = []
     for done, results in enumerate(mapper(_play, batches), 1):
         visited += results
-        progress.report(done, len(batches))
+        report_progress(done, len(batches))
     return Study(rules, trials, seed, starts, dict(zip(runs, visited, strict=True)))
 
 

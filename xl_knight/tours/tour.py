@@ -6,9 +6,18 @@ from typing import NamedTuple, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from xl_knight import notebook
 from xl_knight.errors import InputError, InvalidTourError
-from xl_knight.tours.board import Board, Route, Square, SquareLike, is_jump, route_through, square_at, squares_along
+from xl_knight.tours.board import (
+    Board,
+    Route,
+    Square,
+    SquareLike,
+    describe,
+    is_jump,
+    route_through,
+    square_at,
+    squares_along,
+)
 from xl_knight.tours.position import CHUNK, Position, first_bad_move
 from xl_knight.tours.request import Request
 from xl_knight.tours.rules.search import Tally
@@ -40,7 +49,7 @@ class Tour:
         self._adopt(board, route, None)
 
     def _adopt(self, board: Board, route: Route, origin: Origin | None) -> None:
-        self._board, self._route, self._origin = board, route, origin
+        self._board, self._route, self.origin = board, route, origin
         self._numbers = _checked_numbers(board, route)
         self._numbers.flags.writeable = False
         self._route.flags.writeable = False
@@ -53,6 +62,10 @@ class Tour:
     def numbers(self) -> NDArray[np.int32]:
         """A read-only rows x cols array: steps from 1, holes 0."""
         return self._numbers
+
+    @property
+    def position(self) -> Position:
+        return Position(self._board, self._numbers, self._route)
 
     @property
     def names(self) -> list[str]:
@@ -91,14 +104,16 @@ class Tour:
         return hash((self._board, *self[:16]))
 
     def __str__(self) -> str:
-        return "\n".join(position_of(self).lines())
+        return "\n".join(self.position.lines())
 
     def __repr__(self) -> str:
         kind = "closed" if self.is_closed else "open"
         return f"<{kind} Tour of {self._board} from {self._board.name(self[0])}>"
 
     def _repr_svg_(self) -> str | None:
-        return notebook.draw(self) if notebook.draw else None
+        from xl_knight.files.export import svg_for_a_notebook
+
+        return svg_for_a_notebook(self)
 
 
 def tour_from(board: Board, route: Route, origin: Origin | None = None) -> Tour:
@@ -106,14 +121,6 @@ def tour_from(board: Board, route: Route, origin: Origin | None = None) -> Tour:
     tour = Tour.__new__(Tour)
     tour._adopt(board, route, origin)
     return tour
-
-
-def origin_of(tour: Tour) -> Origin | None:
-    return tour._origin
-
-
-def position_of(tour: Tour) -> Position:
-    return Position(tour.board, tour.numbers, tour._route)
 
 
 def _checked_numbers(board: Board, route: Route) -> NDArray[np.int32]:
@@ -143,3 +150,19 @@ def _numbered(board: Board, route: Route) -> NDArray[np.int32]:
             raise InvalidTourError(f"Not a tour: it leaves the {board} board.")
         numbers[part.astype(np.intp)] = np.arange(first + 1, first + 1 + len(part), dtype=np.int32)
     return numbers
+
+
+def summary(tour: Tour) -> str:
+    """
+    >>> from xl_knight import Board, find_tour
+    >>> summary(find_tour(Board(5, 5), "a1", "e5", seed=7))
+    'an open tour of the 5x5 board from a1 to e5, seed 7'
+    """
+    board, origin = tour.board, tour.origin
+    kind = "a closed" if tour.is_closed else "an open"
+    text = f"{kind} tour of the {describe(board)} from {board.name(tour[0])} to {board.name(tour[-1])}"
+    if origin:
+        text += f", seed {origin.request.seed}"
+    if origin and origin.request.rule:
+        text += f" (rule {origin.request.rule.name}; {origin.tally})"
+    return text

@@ -6,7 +6,6 @@ from typing import BinaryIO
 from xl_knight.files.handouts.task import Key, Task, tasks_of
 from xl_knight.files.pictures.pdf import MARGIN, PAGE_HEIGHT, PAGE_WIDTH, Box, Document, scale_to_fit
 from xl_knight.files.pictures.scene import Look, Scene
-from xl_knight.tours.tour import position_of
 
 _TO_FILL_IN, _SOLVED = Look("clues", is_on_paper=True), Look("numbers", is_on_paper=True)
 _ROOM_TO_WRITE, _LARGEST_SQUARE = 25, 48  # points: about 9 and 17 mm
@@ -45,7 +44,7 @@ def write_key(key: Key, stream: BinaryIO) -> None:
         top = document.text(MARGIN, top, f"Seed {key.seed}. To make this set again: {key.command}", 9) + _GAP
         for box, (task, puzzle) in zip(_boxes(on_a_page, 1, top), pairs[start:], strict=False):
             left = box._replace(width=box.height - _CAPTION)
-            _add_board(document, Scene(position_of(puzzle.solution), _SOLVED), task.heading, left)
+            _add_board(document, Scene(puzzle.solution.position, _SOLVED), task.heading, left)
             x, y = left.left + left.width + 2 * _GAP, box.top + 2 * _CAPTION
             y = document.text(x, y, "The first deductions", 10, is_bold=True) + 4
             for words in puzzle.first_deductions():

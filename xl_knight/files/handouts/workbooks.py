@@ -8,7 +8,7 @@ from openpyxl.styles.differential import DifferentialStyle
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
 
-from xl_knight import progress, style
+from xl_knight import style
 from xl_knight.addresses import Area, cell_at, column_letters
 from xl_knight.files.handouts.referee import Referee
 from xl_knight.files.handouts.task import Key, Task, tasks_of
@@ -30,9 +30,9 @@ from xl_knight.files.xlsx.draft import (
 from xl_knight.files.xlsx.layout import Layout
 from xl_knight.files.xlsx.package import write_package
 from xl_knight.files.xlsx.path_chart import moves_of
+from xl_knight.tours.deadline import report_progress
 from xl_knight.tours.position import Position
 from xl_knight.tours.puzzles.making import Puzzle
-from xl_knight.tours.tour import position_of
 
 _STATUS_ROW, _SETTINGS_ROW, _TOP = 5, 7, 10
 _LEAST_WIDTH = 760  # pixels, for the rules
@@ -43,7 +43,7 @@ _STATES = {"wrong": style.WRONG, "knight": style.END, "legal": style.LEGAL, "cut
 def write_tasks(tasks: Sequence[Task], stream: BinaryIO) -> None:
     draft = Draft("handout")
     for done, task in enumerate(tasks):
-        progress.report(done, len(tasks))
+        report_progress(done, len(tasks))
         _add_task(draft, task)
     write_package(draft, stream)
 
@@ -144,7 +144,7 @@ def _add_path_so_far(draft: Draft, sheet: Worksheet, referee: Referee, layout: L
 def _add_solution(draft: Draft, task: Task, puzzle: Puzzle, key: Key) -> None:
     tour, sheet = puzzle.solution, draft.sheet(task.name)
     layout = Layout(tour.board, 5, 3, *((50, 13) if len(tour) < 100 else (46, 10)))
-    draw_board(draft, sheet, layout, position_of(tour), is_pale=True)
+    draw_board(draft, sheet, layout, tour.position, is_pale=True)
     draft.name("Board", sheet, layout.squares, is_local=True)
     for row, col in puzzle.clues.values():
         sheet.cell(layout.top + row, layout.left + col).font = font(layout.points, style.GIVEN.colour, bold=True)

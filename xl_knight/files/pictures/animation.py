@@ -9,10 +9,10 @@ from typing import BinaryIO
 
 from PIL import GifImagePlugin, Image, ImageChops
 
-from xl_knight import progress
 from xl_knight.files import seal
 from xl_knight.files.pictures.raster import Canvas
 from xl_knight.files.pictures.scene import Picture, Scene
+from xl_knight.tours.deadline import report_progress
 from xl_knight.workbook_format import DEFAULT_DELAY_MS
 
 _LAST_FRAME_MS, _LONGEST_MS = 3000, 30_000
@@ -30,7 +30,7 @@ def _encoded(scene: Scene) -> Iterator[bytes]:
     steps = max(1, len(scene.path_squares))
     previous = None
     for step, frame in enumerate(_frames(scene), 1):
-        progress.report(step, steps)
+        report_progress(step, steps)
         if previous is None:
             yield from GifImagePlugin.getheader(frame.copy(), info={"loop": 0, "optimize": False})[0]
             changed = (0, 0, *frame.size)

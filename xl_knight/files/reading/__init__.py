@@ -15,7 +15,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
 
-from xl_knight.errors import InputError, UnavailableError, cause_of
+from xl_knight.errors import InputError, UnavailableError
 from xl_knight.files.reading.choosing import boards_in_text, boards_in_workbook
 from xl_knight.files.reading.decoding import decode, is_workbook
 from xl_knight.files.reading.grid import Grid, Hints, Part
@@ -64,7 +64,7 @@ def read_parts(path: Path, hints: Hints) -> list[Part]:
         with path.open("rb") as stream:
             return _parts_of(stream, facts.st_size, path.suffix.lower(), hints)
     except InputError as error:
-        raise InputError(f"Cannot read {name_of(path)}: {cause_of(error)}") from None
+        raise InputError(f"Cannot read {name_of(path)}: {error.cause}") from None
     except FileNotFoundError:
         raise UnavailableError(f"{path} does not exist. Check its name and its folder.") from None
     except PermissionError as error:

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from xl_knight import progress
 from xl_knight.addresses import Area, address
 from xl_knight.errors import InputError
 from xl_knight.files.reading.table import BLANK, FIRST_TEXT, MISSING, Table, Values
 from xl_knight.tours.board import MAX_SQUARES
+from xl_knight.tours.deadline import report_progress
 
 NO_RESULT = "=?"  # a formula with no stored result
 _LARGEST = 999_999_999
@@ -147,7 +147,7 @@ def table_of(
     cells = Cells()
     lengths: dict[int, int] = {}
     for number, entries in rows:
-        progress.report(len(lengths), count)
+        report_progress(len(lengths), count)
         lengths[number] = len(entries)
         cells.add_row(number, entries)
     cols = np.arange(max(lengths.values(), default=0), dtype=np.int32)

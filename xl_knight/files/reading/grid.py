@@ -76,7 +76,7 @@ class UnreadableError(InputError):
 
     def __init__(self, cause: str, lines: range = range(0), is_stray: bool = False) -> None:
         super().__init__(cause)
-        self.cause, self.lines, self.is_stray = cause, lines, is_stray
+        self.lines, self.is_stray = lines, is_stray
         self.sheet: str | None = None
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xl_knight.errors import InputError, cause_of
+from xl_knight.errors import InputError
 from xl_knight.files.reading.grid import Grid, Hints, Part, UnreadableError, is_dense
 from xl_knight.files.reading.verdict import first_fault
 from xl_knight.tours.board import Board, Square, is_jump
@@ -36,7 +36,7 @@ def part_of_list(squares: SquareList, lines: range, hints: Hints) -> Part:
     try:
         grid = _on_a_board(squares, hints) if squares.is_in_chess_names else _pairs_on_a_board(squares, hints)
     except InputError as error:
-        return UnreadableError(cause_of(error), lines, is_stray=len(squares.entries) < 3)
+        return UnreadableError(error.cause, lines, is_stray=len(squares.entries) < 3)
     return replace(grid, lines=lines)
 
 

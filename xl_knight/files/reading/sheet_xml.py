@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 from xml.parsers import expat
 
-from xl_knight import progress
+from xl_knight.tours.deadline import report_progress
 
 
 class DefinedName(NamedTuple):
@@ -29,7 +29,7 @@ def stream_part(archive: zipfile.ZipFile, name: str, parser: expat.XMLParserType
         while data := stream.read(1 << 20):
             parser.Parse(data)
             check()
-            progress.report(stream.tell(), part.file_size)
+            report_progress(stream.tell(), part.file_size)
     parser.Parse(b"", True)
 
 

@@ -17,8 +17,7 @@ from xl_knight.files.xlsx import charts
 from xl_knight.files.xlsx.draft import Draft, Formula, Value, anchor, fill
 from xl_knight.files.xlsx.layout import Layout
 from xl_knight.files.xlsx.path_chart import HIDDEN, Point, centre_of, move_between, moves_of
-from xl_knight.tours.summary import summary
-from xl_knight.tours.tour import Tour
+from xl_knight.tours.tour import Tour, summary
 
 DATA_SHEET = "Replay"
 _HEADINGS = ("Step", "Knight x", "Knight y", "Line x", "Line y", "Closing x", "Closing y", "Square x", "Square y")

@@ -10,10 +10,10 @@ from xml.etree.ElementTree import Comment, Element
 
 from openpyxl.utils import coordinate_to_tuple, range_boundaries
 
-from xl_knight import progress
 from xl_knight.addresses import Area, bounds
 from xl_knight.files.xlsx.draft import POINTS_PER_PIXEL, Block
 from xl_knight.files.xlsx.parts import xml_of
+from xl_knight.tours.deadline import report_progress
 
 _BATCH_BYTES = 2 << 20
 
@@ -36,7 +36,7 @@ def _pieces(sheet: Element, block: Block) -> Iterator[bytes]:
     yield head
     yield from (xml_of(row) for number, row in rows.items() if number < area.top)
     for number, (pixels, cells) in enumerate(block.rows, area.top):
-        progress.report(number - area.top, area.rows)
+        report_progress(number - area.top, area.rows)
         if number in rows:
             cells = _among(rows[number], cells, area)
         height = b' ht="%g" customHeight="1"' % (pixels * POINTS_PER_PIXEL) if pixels else b""

@@ -12,6 +12,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from xl_knight import style
 from xl_knight.addresses import Area, cell_at
+from xl_knight.errors import listed
 from xl_knight.files.xlsx import charts
 from xl_knight.files.xlsx.draft import (
     HEADING_LOOK,
@@ -27,7 +28,6 @@ from xl_knight.files.xlsx.draft import (
     set_widths,
 )
 from xl_knight.files.xlsx.package import write_package
-from xl_knight.suggestions import listed
 from xl_knight.tours.board import Board, Square, column_name
 from xl_knight.tours.rules.walk import VBA_ORDER
 from xl_knight.tours.study import EVERY_START_UP_TO, Rate, Study

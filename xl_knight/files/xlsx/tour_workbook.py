@@ -30,7 +30,7 @@ from xl_knight.files.xlsx.package import write_package
 from xl_knight.files.xlsx.replay import SHOWN_STEP, add_replay
 from xl_knight.tours.board import counted
 from xl_knight.tours.features import description
-from xl_knight.tours.tour import Tour, origin_of, position_of
+from xl_knight.tours.tour import Tour
 
 MAX_REPLAY_SQUARES, MAX_REPLAY_SIDE = 1024, 50
 MAX_MOVES = 160_000
@@ -47,7 +47,7 @@ def write_workbook(tour: Tour, file_name: str, stream: BinaryIO) -> None:
     sheet = draft.sheet("Tour")
     sheet.sheet_view.zoomScale = zoom
     draft.book.properties.title = f"Knight’s tour of the {board} board"
-    draw_board(draft, sheet, layout, position_of(tour))
+    draw_board(draft, sheet, layout, tour.position)
     draft.name("Board", sheet, layout.squares)
     _add_heading(draft, sheet, tour, has_replay, scale)
     if len(tour) <= MAX_MOVES:
@@ -71,7 +71,7 @@ def _square_size(tour: Tour, has_replay: bool) -> tuple[int, int]:
 
 
 def _add_heading(draft: Draft, sheet: Worksheet, tour: Tour, has_replay: bool, scale: float) -> None:
-    board, origin = tour.board, origin_of(tour)
+    board, origin = tour.board, tour.origin
     facts = [
         f"{board.rows} × {board.cols} board",
         *([counted(len(board.without), "hole")] if board.without else []),
@@ -158,7 +158,7 @@ def _explain_moves(draft: Draft, tour: Tour) -> None:
 
 
 def _add_about(draft: Draft, tour: Tour, file_name: str) -> None:
-    board, origin = tour.board, origin_of(tour)
+    board, origin = tour.board, tour.origin
     facts: dict[str, Value] = {
         "Size": str(board),
         "Holes": len(board.without),

@@ -10,10 +10,9 @@ from dataclasses import replace
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from xl_knight import progress
 from xl_knight.errors import GaveUpError, InputError
 from xl_knight.tours.board import Board, Square, counted, describe
-from xl_knight.tours.deadline import Deadline
+from xl_knight.tours.deadline import Deadline, report_progress
 from xl_knight.tours.position import Position
 from xl_knight.tours.puzzles.deductions import LEVELS, Level, deduce, explanations
 from xl_knight.tours.puzzles.knowledge import Bits, Knowledge
@@ -52,7 +51,7 @@ def make_puzzles(request: Request, levels: Sequence[Level]) -> list[Puzzle]:
     maker = _Maker(request)
     puzzles: list[Puzzle] = []
     for level in levels:
-        progress.report(len(puzzles), len(levels))
+        report_progress(len(puzzles), len(levels))
         puzzle = next(maker.new_puzzles(level), None)
         if puzzle is None:
             raise _none_found(request, level, sum(made.level == level for made in puzzles), len(puzzles))

@@ -11,8 +11,7 @@ from dataclasses import replace
 from itertools import product
 from typing import Literal
 
-from xl_knight.errors import GaveUpError, UnavailableError
-from xl_knight.suggestions import FillHoles, ForgetSteps, LeaveOut, Suggestion, Use
+from xl_knight.errors import FillHoles, ForgetSteps, GaveUpError, LeaveOut, Suggestion, UnavailableError, Use
 from xl_knight.tours.board import Route, Square, square_at
 from xl_knight.tours.deadline import Deadline
 from xl_knight.tours.request import Request

@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from xl_knight.errors import GaveUpError
-from xl_knight.suggestions import LeaveOut, either
+from xl_knight.errors import GaveUpError, LeaveOut, either
 from xl_knight.tours.board import Route, Square, square_at
 from xl_knight.tours.deadline import Deadline
 from xl_knight.tours.request import Request

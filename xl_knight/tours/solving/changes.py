@@ -8,8 +8,7 @@ from itertools import chain, combinations, islice, product, zip_longest
 
 import numpy as np
 
-from xl_knight.errors import InputError
-from xl_knight.suggestions import Change, CutSquares, FillHoles, ForgetSteps, LeaveOut, Use
+from xl_knight.errors import Change, CutSquares, FillHoles, ForgetSteps, InputError, LeaveOut, Use
 from xl_knight.tours.board import (
     Board,
     Square,

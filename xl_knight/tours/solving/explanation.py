@@ -7,8 +7,7 @@ places has at most five pieces.
 
 from contextlib import suppress
 
-from xl_knight.errors import GaveUpError
-from xl_knight.suggestions import listed
+from xl_knight.errors import GaveUpError, listed
 from xl_knight.tours.board import Square
 from xl_knight.tours.deadline import Deadline
 from xl_knight.tours.request import Request

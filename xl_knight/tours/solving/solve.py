@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from xl_knight.errors import GaveUpError, InvalidTourError, NoTourError, cause_of, suggestions_of
-from xl_knight.suggestions import Suggestion
+from xl_knight.errors import GaveUpError, InvalidTourError, NoTourError, Suggestion
 from xl_knight.tours.board import Board, Route, SquareLike
 from xl_knight.tours.deadline import Deadline
 from xl_knight.tours.features import keeps
@@ -79,5 +78,5 @@ def _route_by_rule(request: Request, tally: Tally, deadline: Deadline) -> Route 
         exists = has_tour(replace(request, rule=None), deadline)
         if exists is False:
             return None
-        way_out = [Suggestion(without_the_rule(request), is_solved=True)] if exists else suggestions_of(error)
-        raise GaveUpError(cause_of(error), way_out) from None
+        way_out = [Suggestion(without_the_rule(request), is_solved=True)] if exists else error.suggestions
+        raise GaveUpError(error.cause, way_out) from None

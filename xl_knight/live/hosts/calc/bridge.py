@@ -15,9 +15,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from xl_knight.endings import signals_as_ctrl_c
 from xl_knight.errors import UnavailableError
 from xl_knight.live.hosts import installed
+from xl_knight.signals import signals_as_interrupts
 
 _OURS = f"{sys.version_info.major}.{sys.version_info.minor}"
 _SECONDS_TO_START = 90
@@ -114,7 +114,10 @@ def users_desktop() -> Any:
 @contextmanager
 def private_desktop(*options: str) -> Iterator[Any]:
     """Run a Calc with settings of its own, which leaves the user's alone."""
-    with signals_as_ctrl_c(), tempfile.TemporaryDirectory(prefix="xl-knight-", ignore_cleanup_errors=True) as profile:
+    with (
+        signals_as_interrupts(),
+        tempfile.TemporaryDirectory(prefix="xl-knight-", ignore_cleanup_errors=True) as profile,
+    ):
         process, pipe = _start(f"-env:UserInstallation={Path(profile).as_uri()}", "--norestore", *options)
         desktop = None
         try:

@@ -18,7 +18,7 @@ from xl_knight.errors import UnavailableError
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-_MOST_WORKERS = 60  # Windows can wait for no more
+_MAX_WORKERS = 60  # Windows can wait for no more
 
 
 def map_on_all_cores(
@@ -28,8 +28,8 @@ def map_on_all_cores(
     context = multiprocessing.get_context("spawn")
     pipes, processes = [], []
     try:
-        with _ctrl_c_held_back():
-            for _ in range(workers or min(os.cpu_count() or 1, len(tasks), _MOST_WORKERS)):
+        with _sigint_blocked():
+            for _ in range(workers or min(os.cpu_count() or 1, len(tasks), _MAX_WORKERS)):
                 ours, theirs = context.Pipe()
                 process = context.Process(target=_serve, args=(work, theirs), daemon=True)
                 process.start()
@@ -86,8 +86,8 @@ def _serve(work: Callable[[Task], Result], pipe: Any) -> None:
 
 
 @contextmanager
-def _ctrl_c_held_back() -> Iterator[None]:
-    """A worker that is still starting would answer Ctrl-C with a traceback, so it is born deaf to it."""
+def _sigint_blocked() -> Iterator[None]:
+    """A worker starts with SIGINT blocked, or Ctrl-C during its start-up would print a traceback."""
     if sys.platform == "win32":
         import ctypes
 

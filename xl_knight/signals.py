@@ -13,7 +13,7 @@ class EndedBySignal(KeyboardInterrupt):
 
 
 @contextmanager
-def signals_as_ctrl_c() -> Iterator[None]:
+def signals_as_interrupts() -> Iterator[None]:
     """A signal that the program already handles or ignores, as under nohup, is left alone."""
     numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
     is_main_thread = threading.current_thread() is threading.main_thread()
