@@ -11,7 +11,7 @@ from xl_knight.tours.deadline import Deadline
 from xl_knight.tours.request import Request
 from xl_knight.tours.solving.construction import EAR_ENDS, HALF_EAR_ENDS, LOOP_START, growing_sides, piece_key
 from xl_knight.tours.solving.construction.piece import Piece, Place, jump_code
-from xl_knight.tours.solving.one_loop import solve_as_one_loop
+from xl_knight.tours.solving.hamiltonian import find_hamiltonian_path
 from xl_knight.tours.solving.reasons import impossibility_reason
 from xl_knight.tours.tour import tour_from
 
@@ -22,7 +22,7 @@ TRIES = 60
 def solved(board: Board, start: Place, end: Place | None = None, closed: bool = False, seed: int = 0) -> Piece:
     """Uses SAT alone, so that the pieces never depend on the construction that they serve."""
     steps = {1: Square(*start)} | ({len(board): Square(*end)} if end else {})
-    route = solve_as_one_loop(Request(board, steps, closed), random.Random(seed), Deadline.never())
+    route = find_hamiltonian_path(Request(board, steps, closed), random.Random(seed), Deadline.never())
     assert route is not None, (board, start, end)
     squares = list(tour_from(board, route))
     jumps = b"".join(jump_code(*move) for move in pairwise(squares + squares[:1] if closed else squares))

@@ -16,8 +16,7 @@ from pyvbaanalysis import analyze_office_file
 
 from tests.hosts.vba import WithAddinEvents
 from xl_knight import Board, launch
-from xl_knight.files.macro_workbook import write_addin, write_macro_workbook
-from xl_knight.files.vba import mac_interpreter
+from xl_knight.files.macro_workbook import mac_interpreter, write_addin, write_macro_workbook
 
 AWKWARD_NAME = "Bob's é & %PATH% = 5 ♞.xlsm"
 AWKWARD_PYTHON = r"C:\Zoë & Bob's\100%TEMP%\pythonw.exe"

@@ -11,7 +11,7 @@ from xl_knight.errors import InputError
 
 FORMAT = 3
 MAX_LIVE_SIDE = 400
-LEAST_ROOM = 30  # `Size` can reach this side in any workbook
+MIN_ROOM = 30  # `Size` can reach this side in any workbook
 MIN_NUMBER_SIZE, MAX_NUMBER_SIZE = 6, 28
 MAX_PIECE_LENGTH = 4  # one character, which may have accents or a skin tone
 DEFAULT_DELAY_MS, MAX_DELAY_MS = 250, 60_000

@@ -15,7 +15,7 @@ BOARDS = [
     *(Board(5, 5, ["a5", "a4", "d4", "a2", "e1"]), Board(6, 6, ["c3", "d3"]), Board(7, 7, ["a1", "g1", "d3"])),
 ]
 # Of 150, these many unfinished positions leave real doubt. A change may lower the numbers, but not raise them.
-MOST_REFUSED = {
+MAX_REFUSED = {
     "spaced": 0,
     "blank_holes": 0,
     "framed": 0,
@@ -67,4 +67,4 @@ def test_a_position_comes_back_the_same_or_is_refused(tmp_path, form):
     assert {seed: result for seed, result in outcomes.items() if result in ("another", "a tour is refused")} == {}
     results = list(outcomes.values())
     assert results.count("same") > 3 * results.count("refused")
-    assert results.count("refused") <= MOST_REFUSED[form.__name__]
+    assert results.count("refused") <= MAX_REFUSED[form.__name__]

@@ -16,9 +16,8 @@ from tests.oracle import assert_is_tour, path_in
 from tests.workbooks import named
 from xl_knight import Board, Square, export_tour, find_tour
 from xl_knight.addresses import cell_at
-from xl_knight.files.xlsx.board import draw_board
+from xl_knight.files.xlsx.board import Layout, draw_board
 from xl_knight.files.xlsx.draft import Draft, Formula, set_widths
-from xl_knight.files.xlsx.layout import Layout
 from xl_knight.files.xlsx.package import write_package
 from xl_knight.live.hosts.calc.bridge import properties
 from xl_knight.tours.position import Position

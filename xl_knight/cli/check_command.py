@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from xl_knight.cli import options
-from xl_knight.cli.terminal import working
+from xl_knight.cli.output import working
 from xl_knight.errors import InputError, KnightError
 from xl_knight.files.marking import Mark, mark
 from xl_knight.files.reading import name_of, read_parts

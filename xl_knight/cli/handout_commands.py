@@ -7,14 +7,14 @@ from typing import Any
 import click
 
 from xl_knight.cli import options
-from xl_knight.cli.terminal import working
-from xl_knight.cli.wording import in_these_words
+from xl_knight.cli.options import in_these_words
+from xl_knight.cli.output import working
 from xl_knight.errors import InputError, quoted
 from xl_knight.files import seal
-from xl_knight.files.command import for_a_shell
-from xl_knight.files.handouts.task import Key, Task, tasks_of
+from xl_knight.files.handouts import Key, Task, tasks_of
 from xl_knight.files.saving import Target, require_suffix
-from xl_knight.files.xlsx.stamp import is_untouched
+from xl_knight.files.seal import is_untouched
+from xl_knight.files.text import for_a_shell
 from xl_knight.tours.board import counted, describe
 from xl_knight.tours.deadline import Deadline
 from xl_knight.tours.faults import Faults
@@ -22,8 +22,8 @@ from xl_knight.tours.position import Position
 from xl_knight.tours.puzzles.deductions import LEVELS, Level
 from xl_knight.tours.puzzles.making import MAX_PUZZLES, make_puzzles, require_hand_size
 from xl_knight.tours.request import Request
-from xl_knight.tours.solving.advice import has_tour
 from xl_knight.tours.solving.explanation import explain
+from xl_knight.tours.solving.methods import has_tour
 
 _SECONDS_TO_LOOK = 5
 

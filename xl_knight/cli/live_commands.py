@@ -10,7 +10,7 @@ import click
 from xl_knight.cli import options
 from xl_knight.errors import InputError
 from xl_knight.files.reading.grid import Hints
-from xl_knight.files.xlsx.stamp import began_as
+from xl_knight.files.seal import began_as
 from xl_knight.live.hosts import installed
 from xl_knight.live.hosts.doctor import examine, mac_script, versions
 from xl_knight.tours.board import Board

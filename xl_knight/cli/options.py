@@ -1,16 +1,16 @@
 """The options that several commands share, and the request that they add up to."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
-from xl_knight.cli.terminal import working
-from xl_knight.cli.wording import FlagWording, in_these_words
-from xl_knight.errors import InputError, quoted
+from xl_knight.cli.output import working
+from xl_knight.errors import InputError, KnightError, Option, Wording, quoted
 from xl_knight.files.reading import read_grid
 from xl_knight.files.reading.grid import Grid, Hints
 from xl_knight.files.reading.verdict import checked_steps, checked_tour
@@ -93,6 +93,39 @@ def read_with_notes(path: Path, hints: Hints) -> Grid:
     for note in grid.notes:
         click.echo(note, err=True)
     return grid
+
+
+class FlagWording(Wording):
+    """`from_file` are the options that a file has settled. A flag would only contradict it."""
+
+    def __init__(self, from_file: Collection[str] = (), file: str = "") -> None:
+        self._from_file, self._file = from_file, file
+
+    def name(self, option: Option) -> str:
+        return "--" + option.replace("_", "-")
+
+    def use(self, option: Option, value: str) -> str:
+        if option not in self._from_file:
+            return f"use {self.name(option)} {value}".strip()
+        if option == "size":
+            return f"make the board in {self._file} {value}"
+        return f"move the {'first' if option == 'start' else 'last'} step in {self._file} to {value}"
+
+    def leave_out(self, option: Option) -> str:
+        if option in self._from_file:
+            return f"take the {'first' if option == 'start' else 'last'} step out of {self._file}"
+        return super().leave_out(option)
+
+    def cut(self, names: Sequence[str]) -> str:
+        return f"add --without {','.join(names)}"
+
+
+@contextmanager
+def in_these_words(wording: Wording) -> Iterator[None]:
+    try:
+        yield
+    except KnightError as error:
+        raise type(error)(error.worded(wording)) from None
 
 
 @dataclass

@@ -8,13 +8,16 @@ import errno
 import io
 import os
 import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, TextIO
 
 from xl_knight.errors import UnavailableError
+from xl_knight.tours.deadline import progress_listener
 
 _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)  # Windows gives the second
+_QUIET_SECONDS = 1.0
 
 
 class _SafeStream:
@@ -63,3 +66,35 @@ def safe_streams() -> Iterator[None]:
         yield
     finally:
         sys.stdout, sys.stderr = output, errors
+
+
+@contextmanager
+def working(activity: str) -> Iterator[None]:
+    """Show a bar if the work reports how far it is, and else the time that it has taken."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    latest: list[tuple[int, int]] = [(0, 0)]
+    finished = threading.Event()
+
+    def show() -> None:
+        if finished.wait(_QUIET_SECONDS):
+            return
+        from tqdm import tqdm
+
+        with tqdm(desc=activity, leave=False, bar_format="{desc}: {elapsed}") as bar:
+            while not finished.wait(0.1):
+                bar.n, bar.total = latest[0]
+                if bar.total:
+                    bar.bar_format = "{desc}: {percentage:3.0f}% |{bar}| {elapsed}"
+                bar.refresh()
+
+    watcher = threading.Thread(target=show, daemon=True)
+    token = progress_listener.set(lambda done, total: latest.__setitem__(0, (done, total)))
+    watcher.start()
+    try:
+        yield
+    finally:
+        finished.set()
+        watcher.join()
+        progress_listener.reset(token)

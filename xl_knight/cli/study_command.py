@@ -9,10 +9,10 @@ from pathlib import Path
 import click
 
 from xl_knight.cli import options
-from xl_knight.cli.terminal import working
+from xl_knight.cli.output import working
 from xl_knight.errors import InputError, quoted
 from xl_knight.files.saving import Target, require_suffix
-from xl_knight.files.xlsx.stamp import is_untouched
+from xl_knight.files.seal import is_untouched
 from xl_knight.tours.request import choose_seed
 from xl_knight.tours.rules.table import RULES, Rule, parse_rule
 from xl_knight.tours.study import SIZES, Batch, run_study

@@ -7,10 +7,9 @@ from typing import Any
 import click
 
 from xl_knight.cli import options
-from xl_knight.cli.terminal import working
+from xl_knight.cli.output import working
 from xl_knight.errors import InputError
-from xl_knight.files.export import export_target, write_export
-from xl_knight.files.formats import Export, format_for
+from xl_knight.files.export import Export, export_target, format_for, write_export
 from xl_knight.files.pictures.scene import Look, Picture, Style, require_room
 from xl_knight.files.text import text_lines
 from xl_knight.tours import counting
@@ -39,7 +38,7 @@ def export(
     if as_moves and not kind.lists_moves:
         raise InputError("--moves is for a .txt or a .csv file. Choose such a name, or leave out --moves.")
     if kind.draw:
-        require_room(board, look, kind.most_pixels)
+        require_room(board, look, kind.max_pixels)
     elif style or pixels is not None or unfinished:
         raise InputError("--style, --pixels and --unfinished are for pictures. Name a .png, .svg, .pdf or .gif file.")
     if pixels and file.suffix.lower() == ".pdf":

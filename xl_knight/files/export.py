@@ -1,14 +1,164 @@
-"""Writes a tour to a file, in the format that its suffix names."""
+"""Writes a tour to a file. The table `FORMATS` has each suffix, with its writer and its limits.
+
+Each writer's library loads only when its format is asked for, so that a command starts quickly.
+"""
 
 import os
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
+from typing import BinaryIO, NamedTuple
 
-from xl_knight.errors import InputError, quoted
-from xl_knight.files.formats import STILL_PICTURE, Export, format_for, picture_of
-from xl_knight.files.pictures.scene import Look
-from xl_knight.files.saving import Target
-from xl_knight.tours.board import Board
-from xl_knight.tours.tour import Tour
+from xl_knight.addresses import MAX_COLS, MAX_ROWS
+from xl_knight.errors import InputError, KnightError, quoted
+from xl_knight.files import seal, text
+from xl_knight.files.pictures.scene import MAX_PIXELS, Look, Picture
+from xl_knight.files.saving import Target, require_suffix
+from xl_knight.files.seal import is_untouched
+from xl_knight.tours.board import MAX_SQUARES, Board
+from xl_knight.tours.tour import Tour, summary
+
+
+class Export(NamedTuple):
+    """What to write."""
+
+    tour: Tour
+    file_name: str
+    as_moves: bool = False
+    look: Look = Look()
+
+
+class Limit(NamedTuple):
+    """The largest board that a format holds. `words` say so, and name a way out."""
+
+    squares: int = MAX_SQUARES
+    rows: int = MAX_SQUARES
+    cols: int = MAX_SQUARES
+    words: str = ""
+
+    def holds(self, board: Board) -> bool:
+        return board.rows * board.cols <= self.squares and board.rows <= self.rows and board.cols <= self.cols
+
+
+Drawer = Callable[[Picture, BinaryIO], None]
+
+
+class Format(NamedTuple):
+    """`is_untouched` says whether a file is our own output, as we left it.
+
+    A format of pictures can also `draw` a position that is no tour.
+    """
+
+    write: Callable[[Export, BinaryIO], None]
+    is_untouched: Callable[[Path], bool]
+    limit: Limit = Limit()
+    lists_moves: bool = False
+    draw: Drawer | None = None
+    max_pixels: int = MAX_PIXELS
+
+
+def _write_xlsx(export: Export, stream: BinaryIO) -> None:
+    from xl_knight.files.xlsx.tour_workbook import write_workbook
+
+    write_workbook(export.tour, export.file_name, stream)
+
+
+def _draw_png(picture: Picture, stream: BinaryIO) -> None:
+    from xl_knight.files.pictures.raster import write_png
+
+    write_png(picture, stream)
+
+
+def _draw_gif(picture: Picture, stream: BinaryIO) -> None:
+    from xl_knight.files.pictures.raster import write_gif
+
+    write_gif(picture, stream)
+
+
+def _draw_svg(picture: Picture, stream: BinaryIO) -> None:
+    from xl_knight.files.pictures.svg import write_svg
+
+    write_svg(picture, stream)
+
+
+def _draw_pdf(picture: Picture, stream: BinaryIO) -> None:
+    from xl_knight.files.pictures.pdf import write_pdf
+
+    write_pdf(picture, stream)
+
+
+def picture_of(tour: Tour, look: Look) -> Picture:
+    return Picture(tour.position, f"Picture of {summary(tour)}", look)
+
+
+def _picture(draw: Drawer, is_ours: Callable[[Path], bool], limit: Limit, max_pixels: int = MAX_PIXELS) -> Format:
+    def write(export: Export, stream: BinaryIO) -> None:
+        draw(picture_of(export.tour, export.look), stream)
+
+    return Format(write, is_ours, limit, draw=draw, max_pixels=max_pixels)
+
+
+def _write_json(export: Export, stream: BinaryIO) -> None:
+    text.write_json(export.tour, stream)
+
+
+def _csv_lines(tour: Tour, as_moves: bool) -> Iterator[bytes]:
+    return text.csv_moves(tour) if as_moves else text.csv_lines(tour)
+
+
+def _txt_lines(tour: Tour, as_moves: bool) -> Iterator[bytes]:
+    return (line.encode() for line in text.text_lines(tour, as_moves))
+
+
+def _plain_text(lines_of: Callable[[Tour, bool], Iterator[bytes]]) -> Format:
+    def write(export: Export, stream: BinaryIO) -> None:
+        stream.writelines(lines_of(export.tour, export.as_moves))
+
+    def is_ours(path: Path) -> bool:
+        """It has no room for a seal, so it is ours if it is a whole tour, byte for byte as we write one."""
+        from xl_knight.files.reading import read_tour
+
+        try:
+            tour = read_tour(path.absolute())
+        except KnightError:
+            return False
+        return any(text.is_exactly(path, lines_of(tour, as_moves)) for as_moves in (False, True))
+
+    return Format(write, is_ours, lists_moves=True)
+
+
+def _picture_limit(squares: int, side: int, instead: str) -> Limit:
+    return Limit(squares, side, side, f"the limit is {squares:,} squares, and {side:,} on a side. Write {instead}")
+
+
+# What the title, the frame and the margin leave of Excel's grid.
+_SHEET_ROWS, _SHEET_COLS = MAX_ROWS - 5, MAX_COLS - 3
+_SHEET = Limit(
+    rows=_SHEET_ROWS,
+    cols=_SHEET_COLS,
+    words=f"with its labels, Excel's grid holds {_SHEET_ROWS:,} rows and {_SHEET_COLS:,} columns. Write a .csv",
+)
+STILL_PICTURE = _picture_limit(160_000, 2000, "an .xlsx or a .csv")
+
+FORMATS = {
+    ".xlsx": Format(_write_xlsx, partial(is_untouched, kind="export"), _SHEET),
+    ".csv": _plain_text(_csv_lines),
+    ".txt": _plain_text(_txt_lines),
+    ".json": Format(_write_json, seal.JSON.is_unbroken),
+    ".png": _picture(_draw_png, seal.PNG.is_unbroken, STILL_PICTURE),
+    ".svg": _picture(_draw_svg, seal.SVG.is_unbroken, STILL_PICTURE),
+    ".pdf": _picture(_draw_pdf, partial(seal.is_unbroken_pdf, kind="export"), STILL_PICTURE),
+    ".gif": _picture(_draw_gif, seal.GIF.is_unbroken, _picture_limit(441, 50, "a .png"), max_pixels=1200),
+}
+
+
+def format_for(path: Path, board: Board) -> Format:
+    """Return the format that the file's suffix names, if it can hold this board."""
+    suffix = require_suffix(path, *FORMATS)
+    found = FORMATS[suffix]
+    if not found.limit.holds(board):
+        raise InputError(f"The {board} board is too big for a {suffix} file: {found.limit.words} instead.")
+    return found
 
 
 def export_tour(tour: Tour, path: str | os.PathLike[str], *, force: bool = False) -> None:

@@ -1,20 +1,31 @@
-"""Builds the macro workbook, the add-in, and the plain workbook that `play` starts with."""
+"""Builds the macro workbook and the add-in, with the VBA in `workbook/`, and the plain workbook of `play`."""
 
 import secrets
+import shlex
+import sys
+import tempfile
+import zipfile
 from functools import partial
 from html import escape
+from importlib.metadata import distribution
 from pathlib import Path
 
+from pyopenvba import ExcelFile, VBAModuleKind
+
 from xl_knight.addresses import cell_at
+from xl_knight.errors import UnavailableError
 from xl_knight.files.saving import Target, require_suffix
-from xl_knight.files.vba import SOURCES, mac_interpreter, python_for, vba_project
+from xl_knight.files.seal import is_untouched
 from xl_knight.files.xlsx.draft import Draft, set_widths
 from xl_knight.files.xlsx.live_sheet import add_board_sheet, add_example_sheet, add_play_sheet
 from xl_knight.files.xlsx.package import write_package
 from xl_knight.files.xlsx.panel import BUTTONS
-from xl_knight.files.xlsx.stamp import is_untouched
 from xl_knight.tours.board import Board
 from xl_knight.workbook_format import FORMAT, IDLE_SECONDS, LAUNCHER_CELLS, LAUNCHER_SHEET, require_live_size
+
+_PACKAGE = Path(__file__).parent.parent
+# A wheel carries the folder inside the package; a checkout has it alongside.
+SOURCES = _PACKAGE / "workbook" if (_PACKAGE / "workbook").is_dir() else _PACKAGE.parent / "workbook"
 
 
 def write_macro_workbook(path: Path, board: Board, host: str, force: bool = False) -> None:
@@ -68,3 +79,58 @@ def _add_hidden_sheet(draft: Draft, title: str, entries: dict[str, str | None]) 
 def _save(draft: Draft, path: Path, force: bool) -> None:
     with Target(path, partial(is_untouched, kind=draft.kind), force).open() as stream:
         write_package(draft, stream)
+
+
+def vba_project(host: str, is_addin: bool) -> bytes:
+    """Return vbaProject.bin for a workbook whose first sheet has the code name Sheet1."""
+    modules = {name: SOURCES / f"{name}.bas" for name in ("Knight", "Launcher", "Clicks")}
+    modules["Host"] = SOURCES / f"Host{host.title()}.bas"
+    if host != "calc":
+        modules["HostExcel"] = SOURCES / "HostExcel.bas"
+    # Each kind of file hears of clicks, opening and closing in its own way.
+    if is_addin:
+        modules["Ribbon"], documents = SOURCES / "Ribbon.bas", {"ThisWorkbook": "Addin.cls"}
+    elif host == "calc":
+        modules["Events"], documents = SOURCES / "EventsCalc.bas", {"ThisWorkbook": "ThisWorkbookCalc.cls"}
+    else:
+        documents = {"ThisWorkbook": "ThisWorkbook.cls"}
+    if host == "mac":
+        # RunPython must be the version of the xlwings that it will start.
+        folder = Path(str(distribution("xlwings").locate_file("xlwings")))
+        modules |= {"xlwings": folder / "xlwings.bas", "Dictionary": folder / "addin/Dictionary.cls"}
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, "project.xlsm")
+        with ExcelFile.create_new(path) as file:
+            project = file.vba_project()
+            project.delete_module("Module1")
+            for name, document in documents.items():
+                file.set_module(name, file.get_module(name) + _source(SOURCES / document))
+            for name, source in modules.items():
+                kind = VBAModuleKind.other if source.suffix == ".cls" else VBAModuleKind.standard
+                project.add_module(name, _source(source), kind=kind)
+            file.save()
+        with zipfile.ZipFile(path) as archive:
+            return archive.read("xl/vbaProject.bin")
+
+
+def _source(path: Path) -> str:
+    return path.read_text(encoding="cp1252").replace("\n", "\r\n")
+
+
+def python_for(host: str) -> str:
+    """Return this Python's path. Its links stay unresolved: what they lead to cannot see the environment's packages."""
+    windowless = Path(sys.executable).with_name("pythonw.exe")
+    return str(windowless) if host == "windows" and windowless.exists() else sys.executable
+
+
+def mac_interpreter(python: str) -> str:
+    """Return the path as RunPython needs it: it goes through an AppleScript string, then unquoted to a shell.
+
+    It must still begin with a slash, or AppleScript takes it for an old-style path.
+    """
+    if "|" in python or (python.startswith("/") and ":" in python):
+        raise UnavailableError(
+            f"xlwings cannot start {python} on a Mac, as it holds | or :. Install it in another folder."
+        )
+    quoted = python[0] + shlex.quote(python[1:])
+    return quoted.replace("\\", "\\\\").replace('"', '\\"')

@@ -11,11 +11,11 @@ from xl_knight.tours.board import Square
 from xl_knight.tours.deadline import Deadline
 from xl_knight.tours.faults import Faults
 from xl_knight.tours.request import MAX_SHAPED_SQUARES, Request
-from xl_knight.tours.solving.advice import first_hopeless_step, has_tour
+from xl_knight.tours.solving.methods import first_hopeless_step, has_tour
 from xl_knight.tours.tour import Tour, summary
 
 _SECONDS_TO_LOOK_AHEAD = 2
-_MOST_NAMES = 8
+_MAX_NAMES = 8
 
 Verdict = Literal["closed tour", "open tour", "unfinished", "not a tour", "not the task", "unreadable"]
 
@@ -80,8 +80,8 @@ def _difference(grid: Grid, task: Grid) -> str | None:
 
 
 def _some_names(grid: Grid, squares: list[Square]) -> str:
-    names = [grid.board.name(square) for square in squares[:_MOST_NAMES]]
-    return listed(names + ["more"] * (len(squares) > _MOST_NAMES))
+    names = [grid.board.name(square) for square in squares[:_MAX_NAMES]]
+    return listed(names + ["more"] * (len(squares) > _MAX_NAMES))
 
 
 def _outlook(grid: Grid, must_close: bool, task: Grid | None) -> str:

@@ -1,12 +1,26 @@
-"""A digest hidden at the end of a picture, a .pdf or a .json file, which shows that nobody has changed it since."""
+"""Digests which show that nobody has changed a file since we wrote it.
+
+A picture, a .pdf or a .json file hides one at its end. A workbook has one of its parts, as a custom document property.
+"""
 
 import hashlib
 import os
 import re
+import zipfile
 import zlib
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
+
+from xl_knight.workbook_format import FORMAT
+
+PART = "docProps/custom.xml"
+_TEMPLATE = (
+    '<Properties xmlns="http://schemas.openxmlformats.org/officeDocument/2006/custom-properties" '
+    'xmlns:vt="http://schemas.openxmlformats.org/officeDocument/2006/docPropsVTypes">'
+    '<property fmtid="{{D5CDD505-2E9C-101B-9397-08002B2CF9AE}}" pid="2" name="xl-knight">'
+    "<vt:lpwstr>format {}, {}</vt:lpwstr></property></Properties>"
+)
 
 
 class Seal(NamedTuple):
@@ -56,3 +70,30 @@ def sealed_pdf(data: bytes, kind: str) -> bytes:
 def is_unbroken_pdf(path: Path, kind: str) -> bool:
     data = path.read_bytes()
     return data == sealed_pdf(re.sub(rb"% xl-knight \w{16}\n(?=startxref)", b"", data), kind)
+
+
+def _fingerprint(archive: zipfile.ZipFile, kind: str) -> str:
+    parts = sorted((part.filename, part.CRC) for part in archive.infolist() if part.filename != PART)
+    return f"{kind} {hashlib.sha256(repr(parts).encode()).hexdigest()[:16]}"
+
+
+def add_stamp(archive: zipfile.ZipFile, kind: str) -> None:
+    """Call this last."""
+    archive.writestr(PART, _TEMPLATE.format(FORMAT, _fingerprint(archive, kind)))
+
+
+def is_untouched(path: Path, kind: str) -> bool:
+    return _stamp_holds(path, lambda archive: _fingerprint(archive, kind))
+
+
+def began_as(path: Path, kind: str) -> bool:
+    """Whether we wrote this workbook, even if it has been saved since."""
+    return path.is_file() and _stamp_holds(path, lambda archive: f", {kind} ")
+
+
+def _stamp_holds(path: Path, text_for: Callable[[zipfile.ZipFile], str]) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive, archive.open(PART) as part:
+            return text_for(archive).encode() in part.read(4096)
+    except (zipfile.BadZipFile, zlib.error, KeyError, RuntimeError, EOFError, ValueError):
+        return False

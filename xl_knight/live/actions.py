@@ -18,7 +18,7 @@ from xl_knight.tours.board import Board, accessibility
 from xl_knight.tours.deadline import Deadline
 from xl_knight.tours.request import Request
 from xl_knight.tours.rules.table import FARTHEST, ORDERED, WARNSDORFF
-from xl_knight.tours.solving.advice import has_tour
+from xl_knight.tours.solving.methods import has_tour
 from xl_knight.tours.solving.solve import refusal
 from xl_knight.tours.tour import Tour
 

@@ -27,7 +27,7 @@ from xl_knight.workbook_format import HOLE_MARK, PASSING_MARK_PATTERN, hint_text
 Numbers = Mapping[Square, int]
 
 _TOO_SHORT_FOR_AN_EDIT = 0.2  # seconds
-_MOST_TOLD_APART = 1000  # each given step costs several calls
+_MAX_STYLED_CLUES = 1000  # each given step costs several calls
 
 
 class Look(NamedTuple):
@@ -160,7 +160,7 @@ class BoardDisplay:
         for cell in self._region.cells(piece):
             self._knight.display_piece(cell)
         highest_first = sorted(self._given.keys() - piece, key=self._given.__getitem__, reverse=True)
-        for cell in self._region.cells(highest_first[:_MOST_TOLD_APART]):
+        for cell in self._region.cells(highest_first[:_MAX_STYLED_CLUES]):
             self._painter.set_font(cell, self._look.sized(style.GIVEN))
         self._numbers, self._marks = numbers, {}
 

@@ -14,7 +14,7 @@ from xl_knight.live.regions import SheetRegion, as_text, text_of
 from xl_knight.tours.board import column_name
 from xl_knight.workbook_format import HOLE_MARK, SQUARE_FORMAT, FrameNote
 
-_FARTHEST_CORNER = 6  # the user may have inserted rows or columns between the labels and the Board
+_MAX_CORNER_DISTANCE = 6  # the user may have inserted rows or columns between the labels and the Board
 
 
 class Frame:
@@ -29,7 +29,7 @@ class Frame:
         top, left, _, _ = region.box
         if top == 1 or left == 1:
             return None
-        nearby = Area(max(1, top - _FARTHEST_CORNER), max(1, left - _FARTHEST_CORNER), top - 1, left - 1)
+        nearby = Area(max(1, top - _MAX_CORNER_DISTANCE), max(1, left - _MAX_CORNER_DISTANCE), top - 1, left - 1)
         for cell, text in entries_in(region, nearby).items():
             if note := FrameNote.parse(text):
                 return cls(region, cell, note)

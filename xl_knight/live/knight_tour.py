@@ -16,7 +16,7 @@ from xl_knight.live.hosts.busy import Result, retry_while_busy
 from xl_knight.live.painter import Painter
 from xl_knight.live.regions import SheetRegion, region_of
 from xl_knight.tours.board import Board, Square
-from xl_knight.tours.rules.choices import warnsdorff
+from xl_knight.tours.rules.table import warnsdorff
 from xl_knight.tours.rules.walk import RandomSource, Walk
 
 

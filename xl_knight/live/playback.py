@@ -13,7 +13,7 @@ from xl_knight.tours.request import Request
 from xl_knight.tours.rules.search import Tally, search
 from xl_knight.tours.rules.table import WARNSDORFF, Rule
 from xl_knight.tours.rules.walk import Walk
-from xl_knight.tours.solving.advice import has_tour
+from xl_knight.tours.solving.methods import has_tour
 from xl_knight.tours.solving.solve import refusal
 from xl_knight.tours.tour import tour_from
 

@@ -18,7 +18,7 @@ from xl_knight.workbook_format import require_live_size
 Ranges = TypeVar("Ranges")
 
 HOW_TO_NAME_A_BOARD = "Select the squares, and type Board in the Name Box."
-_NEARLY_CUT = 230  # Excel cuts an address at 255 characters
+_MAX_SAFE_ADDRESS_LENGTH = 230  # Excel cuts an address at 255 characters
 
 
 class SheetRegion:
@@ -93,7 +93,7 @@ def region_of(cells: xw.Range) -> SheetRegion:
         rows, cols = cells.shape
         area = Area(cells.row, cells.column, cells.row + rows - 1, cells.column + cols - 1)
         return SheetRegion(cells.sheet, [area])
-    if len(text) <= _NEARLY_CUT:
+    if len(text) <= _MAX_SAFE_ADDRESS_LENGTH:
         if reference := parse_reference(text):
             return SheetRegion(cells.sheet, reference[1])
     elif reference := parse_reference(text.rpartition(",")[0]):

@@ -40,7 +40,7 @@ class _Paths(NamedTuple):
     moves: Masks
 
 
-class _OutOfRoomError(GaveUpError):
+class _MemoryLimitError(GaveUpError):
     pass
 
 
@@ -81,7 +81,7 @@ def count(request: Request, deadline: Deadline) -> int:
     if len(starts) > 1 and not request.closed and counter.fits_a_word:
         try:
             return counter.tours_from(starts)
-        except _OutOfRoomError:
+        except _MemoryLimitError:
             pass  # one start at a time merges less, and needs less room
     return sum(counter.tours_from({start: weight}) for start, weight in starts.items())
 
@@ -138,7 +138,7 @@ class _Counter:
         for start, weight in starts.items():
             if self._bit[start] & self._allowed[1]:
                 free, number = (np.array([value], self._type) for value in (everything - self._bit[start], weight))
-                layer[start] = self._worth_keeping(free, number, start, 1, home)
+                layer[start] = self._pruned(free, number, start, 1, home)
         for step in range(2, total + 1):
             report_progress(step, total)
             layer = self._advance(layer, step, home)
@@ -154,15 +154,15 @@ class _Counter:
             free = np.concatenate([paths.free[goes] for paths, goes in arriving])
             if len(free):
                 number = np.concatenate([paths.number[goes] for paths, goes in arriving])
-                following[there] = self._worth_keeping(*_merged(free ^ bit, number), there, step, home)
+                following[there] = self._pruned(*_merged(free ^ bit, number), there, step, home)
                 size += len(following[there].free)
             if size > limit:
-                raise _OutOfRoomError(
+                raise _MemoryLimitError(
                     f"Gave up at the memory limit of {limit:,} positions, with the count unknown. Use a smaller board."
                 )
         return {there: paths for there, paths in following.items() if len(paths.free)}
 
-    def _worth_keeping(self, free: Masks, number: Masks, here: Square, step: int, home: Square | None) -> _Paths:
+    def _pruned(self, free: Masks, number: Masks, here: Square, step: int, home: Square | None) -> _Paths:
         left = len(self._bit) - step
         if not left:
             return _Paths(free, number, free)

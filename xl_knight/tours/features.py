@@ -31,7 +31,11 @@ def description(tour: Tour) -> dict[str, str]:
         straight += _straight_on(moves)
         crossings += _crossings(moves)
     passed_through = len(tour) if tour.is_closed else max(0, len(tour) - 2)
-    names = [symmetry.name for symmetry in symmetries_of(tour.board) if _is_news(symmetry) and keeps(symmetry, tour)]
+    names = [
+        symmetry.name
+        for symmetry in symmetries_of(tour.board)
+        if _is_worth_reporting(symmetry) and keeps(symmetry, tour)
+    ]
     return {
         "Kind": "closed" if tour.is_closed else "open",
         "Symmetry": f"the same after {listed(names, 'or')}" if names else "none",
@@ -41,7 +45,7 @@ def description(tour: Tour) -> dict[str, str]:
     }
 
 
-def _is_news(symmetry: Symmetry) -> bool:
+def _is_worth_reporting(symmetry: Symmetry) -> bool:
     return symmetry not in (IDENTITY, QUARTER_TURN_BACK)  # a quarter turn works in both directions or in neither
 
 

@@ -13,7 +13,7 @@ from xl_knight.tours.deadline import Deadline
 from xl_knight.tours.position import Position
 from xl_knight.tours.request import Request
 from xl_knight.tours.rules.walk import Walk
-from xl_knight.tours.solving.advice import first_hopeless_step, has_tour, route_if_any
+from xl_knight.tours.solving.methods import first_hopeless_step, has_tour, route_if_any
 from xl_knight.tours.tour import tour_from
 
 

@@ -1,1 +1,50 @@
 """Games and puzzles to hand to a class, and their keys: as workbooks that need no macro, and on paper."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from xl_knight.tours.position import Position
+from xl_knight.tours.puzzles.making import Puzzle
+
+
+class Task(NamedTuple):
+    """A game has no `level`. A puzzle has one, and exactly one solution."""
+
+    name: str
+    position: Position
+    must_close: bool = False
+    level: str | None = None
+
+    @property
+    def heading(self) -> str:
+        return f"{self.name} ({self.level})" if self.level else "Knight’s tour"
+
+    def rules(self, is_on_paper: bool) -> tuple[str, str, str]:
+        last = len(self.position.board)
+        verb, board = ("Write", "board") if is_on_paper else ("Type", "left board")
+        holes = " Dark grey cells are holes." if self.position.board.without else ""
+        if self.level:
+            third = "Keep the given numbers, and fill in the rest in any order. There is exactly one solution."
+        elif self.must_close:
+            third = f"Finish a knight’s move from where you began, so that {last} leads back to 1."
+        elif self.position.placed:
+            third = "Keep the given numbers. If you get stuck, take back your last moves and try another way."
+        else:
+            third = "Start where you like. If you get stuck, take back your last moves and try another way."
+        return (
+            f"{verb} the numbers 1 to {last} on the {board}, so that the knight visits every square once.{holes}",
+            "Each number must be a knight’s move from the one before: two squares straight, then one to the side.",
+            third,
+        )
+
+
+class Key(NamedTuple):
+    """`command` makes the same puzzles again."""
+
+    puzzles: Sequence[Puzzle]
+    seed: int
+    command: str
+
+
+def tasks_of(puzzles: Sequence[Puzzle]) -> list[Task]:
+    return [Task(f"Puzzle {number}", one.position, level=one.level) for number, one in enumerate(puzzles, 1)]

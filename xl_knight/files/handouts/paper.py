@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import BinaryIO
 
-from xl_knight.files.handouts.task import Key, Task, tasks_of
+from xl_knight.files.handouts import Key, Task, tasks_of
 from xl_knight.files.pictures.pdf import MARGIN, PAGE_HEIGHT, PAGE_WIDTH, Box, Document, scale_to_fit
 from xl_knight.files.pictures.scene import Look, Scene
 
 _TO_FILL_IN, _SOLVED = Look("clues", is_on_paper=True), Look("numbers", is_on_paper=True)
-_ROOM_TO_WRITE, _LARGEST_SQUARE = 25, 48  # points: about 9 and 17 mm
+_ROOM_TO_WRITE, _MAX_SQUARE = 25, 48  # points: about 9 and 17 mm
 _GRIDS = ((3, 2), (2, 2), (3, 1), (2, 1), (1, 2))  # rows and columns of boards, the fullest page first
 _HEADER, _CAPTION, _GAP = 96, 15, 8
 _WIDTH = PAGE_WIDTH - 2 * MARGIN
@@ -62,7 +62,7 @@ def _add_board(document: Document, scene: Scene, caption: str, box: Box) -> None
 
 
 def _square_in(scene: Scene, box: Box) -> float:
-    return min(_LARGEST_SQUARE, scene.side * scale_to_fit(scene, box.width, box.height - _CAPTION))
+    return min(_MAX_SQUARE, scene.side * scale_to_fit(scene, box.width, box.height - _CAPTION))
 
 
 def _fullest_page(scene: Scene) -> list[Box]:

@@ -8,10 +8,10 @@ has. Each formula is written with its result for the given steps, so the sheet l
 from collections.abc import Iterator, Sequence
 
 from xl_knight.addresses import Area, cell_at, column_letters
-from xl_knight.files.handouts.task import Task
+from xl_knight.files.handouts import Task
+from xl_knight.files.xlsx.board import Layout
+from xl_knight.files.xlsx.charts import HIDDEN, Point, centre_of
 from xl_knight.files.xlsx.draft import Formula, Value
-from xl_knight.files.xlsx.layout import Layout
-from xl_knight.files.xlsx.path_chart import HIDDEN, Point, centre_of
 from xl_knight.tours.board import Square, is_jump
 
 _SQUARE_COLUMNS = ("name", "x", "y", "step", "empty", "open", "twice", "legal", "cut", "state")

@@ -10,13 +10,14 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from xl_knight import style
 from xl_knight.addresses import Area, cell_at, column_letters
+from xl_knight.files.handouts import Key, Task, tasks_of
 from xl_knight.files.handouts.referee import Referee
-from xl_knight.files.handouts.task import Key, Task, tasks_of
 from xl_knight.files.xlsx import charts
-from xl_knight.files.xlsx.board import draw_board
+from xl_knight.files.xlsx.board import Layout, draw_board
+from xl_knight.files.xlsx.charts import moves_of
 from xl_knight.files.xlsx.draft import (
     Draft,
-    add_looks,
+    add_conditional_formats,
     aligned,
     anchor,
     box,
@@ -27,15 +28,13 @@ from xl_knight.files.xlsx.draft import (
     set_heights,
     set_widths,
 )
-from xl_knight.files.xlsx.layout import Layout
 from xl_knight.files.xlsx.package import write_package
-from xl_knight.files.xlsx.path_chart import moves_of
 from xl_knight.tours.deadline import report_progress
 from xl_knight.tours.position import Position
 from xl_knight.tours.puzzles.making import Puzzle
 
 _STATUS_ROW, _SETTINGS_ROW, _TOP = 5, 7, 10
-_LEAST_WIDTH = 760  # pixels, for the rules
+_MIN_WIDTH = 760  # pixels, for the rules
 _UNLOCKED = Protection(locked=False)
 _STATES = {"wrong": style.WRONG, "knight": style.END, "legal": style.LEGAL, "cut": style.CUT_OFF}
 
@@ -65,7 +64,7 @@ def _add_task(draft: Draft, task: Task) -> None:
     right = beside.framed.right + 1
     set_widths(sheet, 1, 12)
     set_widths(sheet, layout.framed.right + 1, 24)
-    set_widths(sheet, right, max(8, _LEAST_WIDTH - 2 * layout.size(board.cols)))
+    set_widths(sheet, right, max(8, _MIN_WIDTH - 2 * layout.size(board.cols)))
     set_heights(sheet, 1, 32, 17, 17, 21, 28, 5, 24, 5)
     sheet.sheet_view.zoomScale = max(70, layout.zoom(beside=0, above=230))
 
@@ -90,7 +89,7 @@ def _add_task(draft: Draft, task: Task) -> None:
         draft.put(sheet, cell_at(beside.top + square.row, beside.left + square.col), referee.exits(square, hints))
     for squares in (layout.squares, beside.squares):
         state = referee.state_under(squares)
-        add_looks(
+        add_conditional_formats(
             sheet, squares, {f'{state}="{name}"': DifferentialStyle(fill=fill(rgb)) for name, rgb in _STATES.items()}
         )
     _add_path_so_far(draft, sheet, referee, beside)

@@ -1,1 +1,1 @@
-"""Pictures of a position. `scene` says what to draw, and `svg`, `raster` and `animation` draw it."""
+"""Pictures of a position. `scene` says what to draw, and `svg`, `raster` and `pdf` draw it."""

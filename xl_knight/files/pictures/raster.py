@@ -1,15 +1,24 @@
-"""Draws a scene with Pillow. It draws large and shrinks, for smooth edges."""
+"""Draws a scene with Pillow, as a .png or an animated .gif. It supersamples, for smooth edges.
+
+Each frame of a .gif is written as soon as it is drawn, and holds only what has changed, so memory does not grow.
+"""
 
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import BinaryIO
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import GifImagePlugin, Image, ImageChops, ImageDraw, ImageFont
 
 from xl_knight.files import seal
 from xl_knight.files.pictures.scene import Picture, Scene
 from xl_knight.files.pictures.shapes import Chequer, Disc, Line, Point, Polygon, Rectangle, Shape, Text
+from xl_knight.tours.deadline import report_progress
+from xl_knight.workbook_format import DEFAULT_DELAY_MS
+
+_LAST_FRAME_MS, _MAX_DURATION_MS = 3000, 30_000
+_COLOURS = 128
+_LEAVE_IN_PLACE = 1  # what a viewer does with a frame when it shows the next
 
 
 @cache
@@ -71,3 +80,41 @@ def png_of(size: tuple[int, int], shapes: Iterable[Shape]) -> bytes:
 def write_png(picture: Picture, stream: BinaryIO) -> None:
     scene = Scene(picture.position, picture.look)
     seal.PNG.write(stream, [png_of(scene.size, scene.whole()).removesuffix(seal.PNG.ending)])
+
+
+def write_gif(picture: Picture, stream: BinaryIO) -> None:
+    board = picture.position.board
+    scene = Scene(picture.position, picture.look, usual=max(480, 36 * max(board.rows, board.cols)))
+    seal.GIF.write(stream, _encoded(scene))
+
+
+def _encoded(scene: Scene) -> Iterator[bytes]:
+    steps = max(1, len(scene.path_squares))
+    previous = None
+    for step, frame in enumerate(_frames(scene), 1):
+        report_progress(step, steps)
+        if previous is None:
+            yield from GifImagePlugin.getheader(frame.copy(), info={"loop": 0, "optimize": False})[0]
+            changed = (0, 0, *frame.size)
+        else:
+            changed = ImageChops.difference(frame, previous).getbbox() or (0, 0, 1, 1)
+        duration = _LAST_FRAME_MS if step >= steps else min(DEFAULT_DELAY_MS, _MAX_DURATION_MS // steps)
+        yield b"".join(
+            GifImagePlugin.getdata(frame.crop(changed), changed[:2], duration=duration, disposal=_LEAVE_IN_PLACE)
+        )
+        previous = frame
+
+
+def _frames(scene: Scene) -> Iterator[Image.Image]:
+    trail, canvas = Canvas(scene.size), Canvas(scene.size)
+    canvas.draw(scene.whole())
+    # One palette, from the frame that has every colour, keeps what is still from flickering.
+    last = canvas.finished().quantize(_COLOURS, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+    trail.draw(scene.ground())
+    for index, square in enumerate(scene.path_squares[:-1]):
+        if index:
+            trail.draw([scene.path(index - 1, index), *scene.mark(scene.path_squares[index - 1], index)])
+        canvas.image.paste(trail.image)
+        canvas.draw(scene.knight(square))
+        yield canvas.finished().quantize(palette=last, dither=Image.Dither.NONE)
+    yield last

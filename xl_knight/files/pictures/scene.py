@@ -25,7 +25,7 @@ from xl_knight.tours.board import Board, Square, column_name, is_dark, squares_a
 from xl_knight.tours.position import Position
 
 MAX_PIXELS = 6000
-_MOST_NUMBERED_SQUARES = 256  # on a larger board, the discs of the numbers hide the path
+_MAX_NUMBERED_SQUARES = 256  # on a larger board, the discs of the numbers hide the path
 _MIN_NUMBER_PIXELS, _MIN_SQUARE_PIXELS = 9, 3
 
 # "dots" is for a board that is too large for numbers, and "clues" for one that is to be filled in.
@@ -59,21 +59,21 @@ class Look(NamedTuple):
 def style_for(board: Board, look: Look) -> Style:
     if look.style:
         return look.style
-    is_small = board.rows * board.cols <= _MOST_NUMBERED_SQUARES
-    return "numbers" if is_small and (look.pixels or math.inf) >= _least_pixels(board, "numbers") else "dots"
+    is_small = board.rows * board.cols <= _MAX_NUMBERED_SQUARES
+    return "numbers" if is_small and (look.pixels or math.inf) >= _min_pixels(board, "numbers") else "dots"
 
 
-def require_room(board: Board, look: Look, most_pixels: int = MAX_PIXELS) -> None:
+def require_room(board: Board, look: Look, max_pixels: int = MAX_PIXELS) -> None:
     """Refuse a look that cannot be drawn, before any work is done."""
     if look.pixels is None and look.style != "numbers":
         return
-    least = _least_pixels(board, look.style or "dots")
+    least = _min_pixels(board, look.style or "dots")
     what = f"Numbers on the {board} board need" if look.style == "numbers" else f"The {board} board needs"
-    if least > most_pixels:
+    if least > max_pixels:
         way_out = "Use --style line." if look.style == "numbers" else "Leave out --pixels."
-        raise InputError(f"{what} {least:,} pixels, and the limit is {most_pixels:,}. {way_out}")
-    if look.pixels is not None and not least <= look.pixels <= most_pixels:
-        raise InputError(f"{what} --pixels from {least} to the limit of {most_pixels}.")
+        raise InputError(f"{what} {least:,} pixels, and the limit is {max_pixels:,}. {way_out}")
+    if look.pixels is not None and not least <= look.pixels <= max_pixels:
+        raise InputError(f"{what} --pixels from {least} to the limit of {max_pixels}.")
 
 
 def _number_share(board: Board) -> float:
@@ -89,12 +89,12 @@ def _frame_for(board: Board, side: float, chosen: Style) -> tuple[float, int]:
     return label, round(label * max(2.0, 0.9 + 0.6 * len(str(board.rows))))
 
 
-def _least_side(board: Board, chosen: Style) -> int:
+def _min_side(board: Board, chosen: Style) -> int:
     return math.ceil(_MIN_NUMBER_PIXELS / _number_share(board)) if chosen == "numbers" else _MIN_SQUARE_PIXELS
 
 
-def _least_pixels(board: Board, chosen: Style) -> int:
-    side = _least_side(board, chosen)
+def _min_pixels(board: Board, chosen: Style) -> int:
+    side = _min_side(board, chosen)
     return max(100, side * max(board.rows, board.cols) + 2 * _frame_for(board, side, chosen)[1])
 
 
@@ -114,7 +114,7 @@ class Scene:
             self.side = (look.pixels - 2 * self.frame) / sides
         else:
             wish = min(80, max(usual // sides, min(usual // 20, 2400 // sides)))
-            self.side = max(10, wish, _least_side(board, self.style))
+            self.side = max(10, wish, _min_side(board, self.style))
             self.label_size, self.frame = _frame_for(board, self.side, self.style)
         self.size = (round(board.cols * self.side + 2 * self.frame), round(board.rows * self.side + 2 * self.frame))
         self.stroke = max(min(1.4, self.side / 5), self.side * _STROKE_SHARES[self.style])

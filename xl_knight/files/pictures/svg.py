@@ -15,15 +15,15 @@ _POINTS_PER_LINE = 5000  # viewers choke on one huge attribute
 
 def write_svg(picture: Picture, stream: BinaryIO) -> None:
     scene = Scene(picture.position, picture.look)
-    seal.SVG.write(stream, (text.encode() for text in _all_but_the_ending(scene, picture.title)))
+    seal.SVG.write(stream, (text.encode() for text in _svg_body(scene, picture.title)))
 
 
 def small_svg(picture: Picture) -> str:
     scene = Scene(picture.position, picture.look, usual=480)
-    return "".join(_all_but_the_ending(scene, picture.title)) + seal.SVG.ending.decode()
+    return "".join(_svg_body(scene, picture.title)) + seal.SVG.ending.decode()
 
 
-def _all_but_the_ending(scene: Scene, title: str) -> Iterator[str]:
+def _svg_body(scene: Scene, title: str) -> Iterator[str]:
     width, height = scene.size
     font = b64encode(built_in_font(10).font_bytes).decode()
     yield (

@@ -12,7 +12,7 @@ from xl_knight.files.reading.marks import grid_of
 from xl_knight.files.reading.table import AXES, BLANK, MISSING, Axis, Table
 from xl_knight.tours.board import MAX_SQUARES, is_jump
 
-_MOST_SLIPS = 2  # numbers that are too high
+_MAX_TYPOS = 2  # numbers that are too high
 _NAME_IT = "Write . in its empty squares, or in a workbook give it the name Board."
 
 
@@ -47,7 +47,7 @@ def _board_in(block: Table, hints: Hints, has_neighbours: bool) -> Grid:
         with suppress(UnreadableError):
             if not grid_of(inner, hints).is_tour:  # a whole tour of another size is told so
                 return _grid_of_steps(anchored, hints)
-    for candidate, note in _ways_to_hold_a_tour(inner, labelled):
+    for candidate, note in _candidate_grids(inner, labelled):
         with suppress(UnreadableError):
             grid = grid_of(candidate, hints)
             if grid.is_tour and (len(grid.board) > 2 or (whole.shape == inner.shape and whole.shows_its_edges)):
@@ -73,7 +73,7 @@ def _from_the_first_cell(inner: Table, size: tuple[int, int]) -> Table | None:
     )
 
 
-def _ways_to_hold_a_tour(inner: Table, labelled: set[Axis]) -> Iterator[tuple[Table, list[str]]]:
+def _candidate_grids(inner: Table, labelled: set[Axis]) -> Iterator[tuple[Table, list[str]]]:
     yield inner, []
     close_packed = inner.without_empty_lines()
     if close_packed.shape != inner.shape and not labelled:
@@ -86,7 +86,7 @@ def _is_evenly_spaced(table: Table) -> bool:
     """Whether empty lines only set out a grid that has no empty squares."""
     packed = table.without_empty_lines()
     has_one_pitch = all(len(set(np.diff(table.used(axis).nonzero()[0]).tolist())) == 1 for axis in AXES)
-    fits = packed.values.max(initial=0) <= packed.values.size + _MOST_SLIPS
+    fits = packed.values.max(initial=0) <= packed.values.size + _MAX_TYPOS
     is_a_full_grid = min(packed.shape) >= 3 and bool(fits and packed.is_filled.all())
     return packed.shape != table.shape and has_one_pitch and is_a_full_grid
 
@@ -95,7 +95,7 @@ def _marks_its_own_edges(inner: Table, grid: Grid) -> bool:
     """Whether every square is written out, or its last step is there, and no number needs more room."""
     position = grid.position
     is_written_out = inner.blanks_are_holes or not (inner.values == BLANK).any()
-    if _too_high(grid) > (_MOST_SLIPS if grid.is_full else 0):
+    if _too_high(grid) > (_MAX_TYPOS if grid.is_full else 0):
         return False
     if is_written_out:
         return min(inner.shape) >= 3 or grid.free_mark not in (None, BLANK_MARK)
@@ -140,12 +140,12 @@ def _grid_of_steps(table: Table, hints: Hints) -> Grid:
     steps = position.numbers[position.numbers > 0]
     repeats = len(steps) - len(np.unique(steps))
     start = f"what begins at {table.where(0, 0)} is no grid of steps"
-    if repeats > max(_MOST_SLIPS, 0.3 * len(steps)):
+    if repeats > max(_MAX_TYPOS, 0.3 * len(steps)):
         raise UnreadableError(
             f"{start}: its numbers repeat, and a tour has each once. If they are marks, say what they mean with "
             "--hole-mark and --free-mark."
         )
-    if _too_high(grid) > _MOST_SLIPS:
+    if _too_high(grid) > _MAX_TYPOS:
         raise UnreadableError(
             f"{start}: its numbers go up to {steps.max():,}, but it has {len(grid.board):,} squares. "
             "If it is one, a row or a column is missing. Write . for each free square."

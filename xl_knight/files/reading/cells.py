@@ -13,9 +13,9 @@ from xl_knight.tours.board import MAX_SQUARES
 from xl_knight.tours.deadline import report_progress
 
 NO_RESULT = "=?"  # a formula with no stored result
-_LARGEST = 999_999_999
-_MOST_CELLS, _MOST_TEXTS = 30_000_000, 1_000_000
-_WIDEST_GAP = 100  # empty lines of a sheet, beyond which a cell is no part of the same board
+_MAX_NUMBER = 999_999_999
+_MAX_CELLS, _MAX_TEXTS = 30_000_000, 1_000_000
+_MAX_GAP = 100  # empty lines of a sheet, beyond which a cell is no part of the same board
 _TOO_MUCH = (
     f"it holds far more than a board, whose limit is {MAX_SQUARES:,} squares. Save the board alone in a new file."
 )
@@ -55,7 +55,7 @@ class Cells:
     def add_stored_number(self, row: int, col: int, text: str) -> None:
         """A number as a workbook stores it, where the point is never a separator of thousands."""
         number = float(text)
-        if 0 <= number <= _LARGEST and abs(number - round(number)) < 1e-9:
+        if 0 <= number <= _MAX_NUMBER and abs(number - round(number)) < 1e-9:
             self._append(row, col, round(number))
         else:
             self._add_text(row, col, f"{number:.15g}")
@@ -75,7 +75,7 @@ class Cells:
             self._add_text(row, col, re.sub(r"^(-\d+)\.0*$", r"\1", text))
 
     def keep_to_limits(self) -> None:
-        if len(self.values) > _MOST_CELLS or len(self._codes) > _MOST_TEXTS:
+        if len(self.values) > _MAX_CELLS or len(self._codes) > _MAX_TEXTS:
             raise InputError(_TOO_MUCH)
 
     def in_area(self, area: Area) -> Table:
@@ -94,7 +94,7 @@ class Cells:
 
     def table(self, rows: Values, cols: Values, describe: Callable[[int, int], str], **kind: bool) -> Table:
         """Return the cells in these rows and columns."""
-        if len(rows) * len(cols) > _MOST_CELLS:
+        if len(rows) * len(cols) > _MAX_CELLS:
             raise InputError(_TOO_MUCH)
         at_row, at_col, found = (np.frombuffer(one, np.int32) for one in (self.rows, self.cols, self.values))
         is_inside = np.isin(at_row, rows, kind="table") & np.isin(at_col, cols, kind="table")
@@ -134,7 +134,7 @@ def _lines_near(used: Values) -> Values:
     lines: list[int] = []
     for line in np.bincount(used).nonzero()[0].tolist():
         if lines:
-            is_far = line - lines[-1] > _WIDEST_GAP
+            is_far = line - lines[-1] > _MAX_GAP
             lines += range(lines[-1] + 1, lines[-1] + 2 if is_far else line)
         lines.append(line)
     return np.array(lines, np.int32)

@@ -20,7 +20,7 @@ from xl_knight.files.reading.spaced import read_spaced
 from xl_knight.files.reading.stored_json import is_stored_json, read_stored_json
 from xl_knight.files.reading.workbook import Workbook
 
-_MOST_CELLS_IN_A_LIST = 1_000_000
+_MAX_CELLS_IN_A_LIST = 1_000_000
 
 
 def boards_in_text(text: str, suffix: str, hints: Hints) -> list[Part]:
@@ -29,7 +29,7 @@ def boards_in_text(text: str, suffix: str, hints: Hints) -> list[Part]:
     lines = without_frames_of_marks(with_plain_bars(text).removesuffix("\n").split("\n"))
     # Lists and brackets are unmistakable, so they go first. The separator is judged on the lines that they leave.
     parts = _best(read_lists(lines, hints), read_bracketed(text, hints))
-    taken = {number for part in parts if not _is_slight(part) for number in part.lines}
+    taken = {number for part in parts if not _is_negligible(part) for number in part.lines}
     rest = ["" if number in taken else line for number, line in enumerate(lines)]
     separator = separator_of(rest)
     grids = read_delimited(rest, separator, suffix, hints) if separator else read_spaced(rest, hints)
@@ -41,7 +41,7 @@ def boards_in_workbook(workbook: Workbook, hints: Hints) -> list[Part]:
         return parts
     for title in workbook.visible_titles:
         page = workbook.cells(title).of_sheet()
-        is_short = page.values.size <= _MOST_CELLS_IN_A_LIST
+        is_short = page.values.size <= _MAX_CELLS_IN_A_LIST
         lines = dict(zip(page.numbers[0].tolist(), page.as_text(), strict=True)) if is_short else {}
         lists = read_lists([lines.get(row, "") for row in range(max(lines, default=-1) + 1)], hints)
         on_sheet = _best(lists, parts_of_page(page, hints))
@@ -52,7 +52,7 @@ def boards_in_workbook(workbook: Workbook, hints: Hints) -> list[Part]:
     return _boards_among(parts)
 
 
-def _is_slight(part: Part) -> bool:
+def _is_negligible(part: Part) -> bool:
     """Whether this could as well be a stray number, or a square that a note mentions."""
     if isinstance(part, UnreadableError):
         return part.is_stray
@@ -64,7 +64,7 @@ def _best(*readings: Sequence[Part]) -> list[Part]:
 
     def rank(entry: tuple[int, Part]) -> tuple[bool, ...]:
         part = entry[1]
-        return _is_slight(part), not (isinstance(part, Grid) and part.is_tour), not isinstance(part, Grid)
+        return _is_negligible(part), not (isinstance(part, Grid) and part.is_tour), not isinstance(part, Grid)
 
     reader_of_line: dict[int, int] = {}
     chosen: list[Part] = []
@@ -80,13 +80,13 @@ def _boards_among(parts: list[Part]) -> list[Part]:
         raise InputError(
             "it holds no grid and no list of squares. Write numbers for steps, . for free squares and # for holes."
         )
-    boards = [part for part in parts if not _is_slight(part)]
+    boards = [part for part in parts if not _is_negligible(part)]
     if not boards:
         refusals = [part for part in parts if isinstance(part, UnreadableError)]
         return [refusals[0]] if refusals else parts
     tours = [part for part in boards if isinstance(part, Grid) and part.is_tour][:100]
     kept = [part for part in boards if not any(_only_repeats(part, tour) for tour in tours if tour is not part)]
-    left_out = [part for part in parts if _is_slight(part) and part.lines]
+    left_out = [part for part in parts if _is_negligible(part) and part.lines]
     if left_out and isinstance(kept[0], Grid):
         kept[0].notes.append(f"Left out what lies apart from the board, from line {left_out[0].lines.start + 1}.")
     return kept

@@ -9,7 +9,7 @@ import numpy as np
 from xl_knight.files.reading.table import AXES, BLANK, MISSING, Axis, Table, is_word
 from xl_knight.tours.board import column_name
 
-_MOST_EXTRA_LINES = 2  # on each side
+_MAX_EXTRA_LINES = 2  # on each side
 
 
 def without_labels(table: Table) -> tuple[Table, set[Axis]]:
@@ -88,12 +88,12 @@ def cores(table: Table) -> Iterator[tuple[Table, str]]:
         is_extra = table.is_filled.copy()
         is_extra[top : rows - bottom, left : cols - right] = False
         core = without_labels(core)[0].trimmed()
-        if min(core.shape) >= 3 and is_extra.any() and not _may_go_on(table, is_extra, core):
+        if min(core.shape) >= 3 and is_extra.any() and not _continues_the_tour(table, is_extra, core):
             yield core, table.first_where(is_extra)
 
 
 def _extra_lines(table: Table, axis: Axis, end: int) -> int:
-    for depth in range(min(_MOST_EXTRA_LINES, table.shape[axis])):
+    for depth in range(min(_MAX_EXTRA_LINES, table.shape[axis])):
         line = table.line(axis, depth if end == 0 else -1 - depth)
         texts = [text for text in map(table.text, line.tolist()) if text]
         numbers = line[line >= 0]
@@ -102,10 +102,10 @@ def _extra_lines(table: Table, axis: Axis, end: int) -> int:
         are_sums = len(numbers) >= 3 and numbers.min() > table.values.size
         if not (has_words or is_stray or are_sums or are_labels(texts)):
             return depth
-    return _MOST_EXTRA_LINES
+    return _MAX_EXTRA_LINES
 
 
-def _may_go_on(table: Table, is_extra: np.ndarray, core: Table) -> bool:
+def _continues_the_tour(table: Table, is_extra: np.ndarray, core: Table) -> bool:
     """Whether a number beside the tour is its next step. A number that counts its squares from 0 is not."""
     highest = int(core.values.max())
     return bool((table.values[is_extra] == highest + 1).any()) and not (core.values == 0).any()

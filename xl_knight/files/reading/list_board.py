@@ -13,7 +13,7 @@ from xl_knight.tours.board import Board, Square, is_jump
 from xl_knight.tours.position import Position
 
 _USUAL_SIDE = 8
-_FEWEST_IN_A_TOUR = 12
+_MIN_TOUR_SQUARES = 12
 
 
 class Entry(NamedTuple):
@@ -32,7 +32,7 @@ class SquareList(NamedTuple):
 
 
 def part_of_list(squares: SquareList, lines: range, hints: Hints) -> Part:
-    squares = squares._replace(entries=_without_echoes(squares.entries))
+    squares = squares._replace(entries=_drop_repeated_endpoints(squares.entries))
     try:
         grid = _on_a_board(squares, hints) if squares.is_in_chess_names else _pairs_on_a_board(squares, hints)
     except InputError as error:
@@ -40,7 +40,7 @@ def part_of_list(squares: SquareList, lines: range, hints: Hints) -> Part:
     return replace(grid, lines=lines)
 
 
-def _without_echoes(entries: list[Entry]) -> list[Entry]:
+def _drop_repeated_endpoints(entries: list[Entry]) -> list[Entry]:
     """A list of moves names each square twice, and a closed tour may end with its start again."""
     if len(entries) > 2 and all(
         one[:2] == other[:2] for one, other in zip(entries[1:-1:2], entries[2::2], strict=False)
@@ -136,8 +136,8 @@ def _size(squares: SquareList, hints: Hints) -> tuple[int, int, list[str]]:
     named = squares.entries + squares.holes
     rows, cols = 1 + max(entry.row for entry in named), 1 + max(entry.col for entry in named)
     filled = len({entry[:2] for entry in named}) + len(hints.holes)
-    if filled >= rows * cols and (filled >= _FEWEST_IN_A_TOUR or squares.holes or not hints.is_opening):
+    if filled >= rows * cols and (filled >= _MIN_TOUR_SQUARES or squares.holes or not hints.is_opening):
         return rows, cols, []
-    if hints.is_opening or filled < _FEWEST_IN_A_TOUR or not is_dense(rows, cols, filled):
+    if hints.is_opening or filled < _MIN_TOUR_SQUARES or not is_dense(rows, cols, filled):
         rows = cols = max(rows, cols, _USUAL_SIDE)
     return rows, cols, [f"The list does not give its board, so it is taken to be {rows}x{cols}. If not, add --size."]

@@ -46,7 +46,7 @@ def read_lists(texts: Sequence[str], hints: Hints) -> list[Part]:
             parts += _read_run(paragraphs, kind, holes, hints)
             if holes and parts:
                 parts[-1].lines = range(parts[-1].lines.start, after + len(of_holes))
-    return [_slip_beside(part, texts, kinds) or part for part in parts]
+    return [_adjacent_typo_error(part, texts, kinds) or part for part in parts]
 
 
 def _one_column_of_a_table(texts: Sequence[str]) -> Iterator[str]:
@@ -198,7 +198,7 @@ def _is_mostly_legal(entries: list[Entry]) -> bool:
     return bool(moves) and moves.count(2) >= max(0.7 * len(moves), min(2, len(entries) - 1))
 
 
-def _slip_beside(part: Part, texts: Sequence[str], kinds: list[Kind]) -> UnreadableError | None:
+def _adjacent_typo_error(part: Part, texts: Sequence[str], kinds: list[Kind]) -> UnreadableError | None:
     """A line that touches an unfinished list, and looks like one of its entries, may be a square that was mistyped."""
     if not isinstance(part, Grid) or part.is_tour:
         return None

@@ -29,7 +29,7 @@ _USUAL: dict[str, Meaning] = {
     **dict.fromkeys(("♞", "♘", "Œ"), "piece"),
 }
 _WHEN_ALONE: dict[str, Meaning] = {"s": "start", "start": "start", "k": "piece", "n": "piece"}
-_FEWEST_IN_A_SHAPE = 7
+_MIN_SHAPE_SQUARES = 7
 
 
 def grid_of(table: Table, hints: Hints, piece: str | None = None, outside: Mask | None = None) -> Grid:
@@ -213,7 +213,7 @@ class _Marks:
         marks = [code for code in self.open_marks() if code != BLANK and self._count(code) > 1]
         has_free_squares = "free" in self.meanings.values() or (self._count(BLANK) and not self.table.blanks_are_holes)
         has_few_steps = np.count_nonzero(self._is_number(self.meanings)) <= 1
-        is_a_shape = len(marks) == 1 and self._count(marks[0]) >= _FEWEST_IN_A_SHAPE
+        is_a_shape = len(marks) == 1 and self._count(marks[0]) >= _MIN_SHAPE_SQUARES
         if is_a_shape and has_few_steps and not has_free_squares and _may_be_a_mark(self.name(marks[0])):
             self.meanings[marks[0]] = "free"
 

@@ -11,8 +11,8 @@ from xl_knight.files.reading.edges import are_labels, is_caption
 from xl_knight.files.reading.grid import BLANK_MARK, Grid, Hints, Part, UnreadableError
 from xl_knight.files.reading.table import AXES, MISSING, Axis, Table
 
-_MOST_PIECES = 2000
-_MOST_STACKED = 64
+_MAX_PIECES = 2000
+_MAX_STACKED = 64
 
 
 def parts_of_page(page: Table, hints: Hints) -> list[Part]:
@@ -26,7 +26,7 @@ def parts_of_page(page: Table, hints: Hints) -> list[Part]:
         beside = [row for row in (rows[0] - 1, rows[-1] + 1) if 0 <= row < page.shape[0]]
         is_padded = any(_is_full_width(page, row) for row in beside)
         for part in parts_of_block(band, hints, is_padded):
-            parts.append(_word_that_may_belong(page, beside, part, hints) or part)
+            parts.append(_ambiguous_caption_error(page, beside, part, hints) or part)
     return parts
 
 
@@ -48,7 +48,7 @@ def _is_full_width(page: Table, row: int) -> bool:
     return bool((page.values[row] != MISSING).all())
 
 
-def _word_that_may_belong(page: Table, captions: list[int], part: Part, hints: Hints) -> UnreadableError | None:
+def _ambiguous_caption_error(page: Table, captions: list[int], part: Part, hints: Hints) -> UnreadableError | None:
     """Where empty cells are squares, a row with one word in it may be a row of the board."""
     if isinstance(part, Grid):
         if part.free_mark != BLANK_MARK or part.is_tour or hints.size == part.position.numbers.shape:
@@ -100,7 +100,7 @@ def _cut(block: Table) -> Iterator[Table]:
         gaps = np.diff(block.numbers[axis][used]) * (np.diff(used) > 1)
         if gaps.any():
             runs = np.split(used, (gaps == gaps.max()).nonzero()[0] + 1)
-            if len(runs) <= _MOST_PIECES:
+            if len(runs) <= _MAX_PIECES:
                 yield from (block.part(axis, slice(run[0], run[-1] + 1)).trimmed() for run in runs)
             return
 
@@ -109,7 +109,7 @@ def _stacked_tours(block: Table, hints: Hints) -> list[Part]:
     """Tours of one size may follow each other with no gap. There are then as many of them as there are 1s."""
     count = int(np.count_nonzero(block.values == 1))
     axis: Axis
-    for axis in AXES if 1 < count <= _MOST_STACKED else ():
+    for axis in AXES if 1 < count <= _MAX_STACKED else ():
         side, rest = divmod(block.shape[axis], count)
         if side >= 3 and not rest:
             parts = [read_block(block.part(axis, slice(n * side, (n + 1) * side)), hints) for n in range(count)]

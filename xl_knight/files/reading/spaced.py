@@ -20,7 +20,7 @@ from xl_knight.files.reading.table import Table, is_word
 # Frames, and the brackets that R and others print. A comma inside a number is a decimal comma.
 _PUNCTUATION = re.compile(r"[|\[\]{};&\\]|,(?!\d)|(?<!\d),|(?<=\s)\((?=\s)|^\s*\(|\)(?=\s*$)")
 _LETTER = re.compile(r"[^\W\d_]")
-_MOST_ALIGNED_ENTRIES = 200_000
+_MAX_ALIGNED_ENTRIES = 200_000
 
 
 class Line(NamedTuple):
@@ -171,7 +171,7 @@ def _is_single_spaced(lines: list[Line]) -> bool:
 
 def _by_columns(lines: list[Line]) -> Table | None:
     """Return None unless the words stand in evenly spaced columns, flush left or flush right, and leave a gap."""
-    if sum(len(line.words) for line in lines) > _MOST_ALIGNED_ENTRIES:
+    if sum(len(line.words) for line in lines) > _MAX_ALIGNED_ENTRIES:
         return None
     is_flush_left = not any(line.text.startswith(" ") for line in lines)
     if _is_single_spaced(lines) and is_flush_left and len({len(word) for line in lines for word in line.words}) > 1:

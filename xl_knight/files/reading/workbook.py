@@ -15,8 +15,8 @@ from xl_knight.files.reading.xlsx import XlsxWorkbook
 Workbook = XlsxWorkbook | OdsWorkbook
 
 MAX_UNPACKED = 1_200_000_000  # holds the largest export
-_DAMAGE = (zipfile.BadZipFile, zlib.error, expat.ExpatError, ElementTree.ParseError)
-_NONSENSE = (LookupError, ValueError, OverflowError, EOFError, NotImplementedError, StopIteration, OSError)
+_CORRUPT = (zipfile.BadZipFile, zlib.error, expat.ExpatError, ElementTree.ParseError)
+_MALFORMED = (LookupError, ValueError, OverflowError, EOFError, NotImplementedError, StopIteration, OSError)
 
 
 @contextmanager
@@ -34,7 +34,7 @@ def open_workbook(stream: BinaryIO) -> Iterator[Workbook]:
             yield OdsWorkbook(archive) if "content.xml" in archive.namelist() else XlsxWorkbook(archive)
     except InputError:
         raise
-    except (*_DAMAGE, *_NONSENSE):
+    except (*_CORRUPT, *_MALFORMED):
         raise InputError(
             "it is damaged, cut short, has a password or is not a workbook. Save it again as .xlsx."
         ) from None

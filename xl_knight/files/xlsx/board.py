@@ -1,40 +1,80 @@
 """The one drawer of a position on a sheet: a chequer inside a labelled frame, with its holes and its steps.
 
 A small board is made of ordinary openpyxl cells, so a sheet can have several, and any cell can be changed afterwards.
-A huge one is streamed as ready XML by `huge_board`.
+A huge one is streamed as ready XML: nearly every row is one of two chequered patterns, so each pattern is made once, as
+a template with a %d for each number.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from copy import copy
-from typing import Any
+from typing import Any, NamedTuple
 
 from openpyxl.styles import PatternFill
 from openpyxl.worksheet.worksheet import Worksheet
 
 from xl_knight import style
+from xl_knight.addresses import Area, column_letters
 from xl_knight.files.xlsx.draft import (
     HEADING_LOOK,
     Block,
     Draft,
     aligned,
     box,
+    cell_xml,
     fill,
     font,
     set_heights,
     set_widths,
     styled_cell,
 )
-from xl_knight.files.xlsx.huge_board import rows_as_xml
-from xl_knight.files.xlsx.layout import FRAME_HEIGHT, Layout
-from xl_knight.tours.board import Square, column_name, is_dark
+from xl_knight.tours.board import Board, Square, column_name, is_dark
 from xl_knight.tours.position import Position
 from xl_knight.workbook_format import HOLE_MARK
 
-_MOST_ORDINARY_SQUARES = 2500
+FRAME_HEIGHT = 24  # pixels
+_WINDOW = (1240, 620)  # the pixels that a laptop has for cells
+_MAX_ORDINARY_SQUARES = 2500
 
 START_LOOK = {"fill": fill(style.START), "border": box(style.INK, "thick")}
 END_LOOK = {"fill": fill(style.END), "border": box(style.INK, "double")}
 HOLE_LOOK = {"fill": PatternFill("lightUp", "FF" + style.HOLE_HATCH, "FF" + style.HOLE), "number_format": ";;;"}
+# A cell may leave out its address. Past this many squares it does, which halves the time to write.
+_MAX_ADDRESSED_SQUARES = 160_000
+_ROW = "@"  # stands for the row's number in a template
+_DISCARD = "%.0r"  # takes a number, and writes nothing
+
+
+class Layout(NamedTuple):
+    """Where the squares are, the side of each in pixels, and the size of their numbers in points."""
+
+    board: Board
+    top: int
+    left: int
+    pixels: int
+    points: float
+
+    @property
+    def squares(self) -> Area:
+        return Area(self.top, self.left, self.top + self.board.rows - 1, self.left + self.board.cols - 1)
+
+    @property
+    def framed(self) -> Area:
+        return Area(self.top - 1, self.left - 1, self.squares.bottom + 1, self.squares.right + 1)
+
+    @property
+    def frame_pixels(self) -> int:
+        return max(24, 8 + 8 * len(str(self.board.rows)))
+
+    def size(self, squares: int) -> int:
+        return squares * self.pixels + 2 * self.frame_pixels
+
+    def zoom(self, beside: int, above: int) -> int:
+        """Return the percentage at which the board fits the window, next to text that keeps its size on screen."""
+        across = (_WINDOW[0] - beside) / self.size(self.board.cols)
+        down = (_WINDOW[1] - above) / self.size(self.board.rows)
+        # Excel goes no lower than 10. What cannot fit even so is shown across its shorter side.
+        share = min(across, down) if min(across, down) >= 0.1 else max(across, down)
+        return max(10, min(100, int(100 * share)))
 
 
 def draw_board(draft: Draft, sheet: Worksheet, layout: Layout, position: Position, is_pale: bool = False) -> None:
@@ -58,11 +98,11 @@ def draw_board(draft: Draft, sheet: Worksheet, layout: Layout, position: Positio
     special = dict.fromkeys(board.without, "hole")
     if position.is_tour and position.start and position.knight:
         special |= {position.knight: "end", position.start: "start"}
-    if board.rows * board.cols <= _MOST_ORDINARY_SQUARES:
+    if board.rows * board.cols <= _MAX_ORDINARY_SQUARES:
         _draw_cells(sheet, layout, position, models, special)
     else:
         style_ids = {look: model.style_id for look, model in models.items()}
-        draft.add_block(sheet, Block(framed, rows_as_xml(layout, position, style_ids, special)))
+        draft.add_block(sheet, Block(framed, _rows_as_xml(layout, position, style_ids, special)))
 
 
 def _draw_cells(
@@ -89,3 +129,48 @@ def _draw_cells(
             square = Square(row, col)
             look = special.get(square, "dark" if is_dark(board, square) else "light")
             put(layout.top + row, layout.left + col, HOLE_MARK if look == "hole" else number or None, look)
+
+
+def _rows_as_xml(
+    layout: Layout,
+    position: Position,
+    style_ids: Mapping[str, int],
+    special: Mapping[Square, str],
+) -> Iterator[tuple[int, bytes]]:
+    """Yield each row's height in pixels and its cells. `special` gives the squares that are not light or dark."""
+    board, framed = layout.board, layout.framed
+    letters = [column_letters(col) for col in range(framed.left, framed.right + 1)]
+    frame_look = f' s="{style_ids["frame"]}"'
+    is_addressed = board.rows * board.cols <= _MAX_ADDRESSED_SQUARES
+    rows_with_special_squares = {square.row for square in special}
+
+    def frame_row(number: int) -> tuple[int, bytes]:
+        left, *middle, right = (f"{letter}{number}" for letter in letters)
+        labels = "".join(cell_xml(cell, column_name(col), frame_look) for col, cell in enumerate(middle))
+        return FRAME_HEIGHT, f'<c r="{left}"{frame_look}/>{labels}<c r="{right}"{frame_look}/>'.encode()
+
+    def cell_template(square: Square, look: str) -> str:
+        address = f' r="{letters[square.col + 1]}{_ROW}"' if is_addressed else ""
+        opening = f'<c{address} s="{style_ids[look]}"'
+        if look != "hole":
+            return f"{opening}><v>%d</v></c>"
+        return f'{opening} t="inlineStr"><is><t>{HOLE_MARK}{_DISCARD}</t></is></c>'
+
+    def row_template(row: int, looks: Mapping[Square, str]) -> bytes:
+        squares = (Square(row, col) for col in range(board.cols))
+        cells = (cell_template(at, looks.get(at, "dark" if is_dark(board, at) else "light")) for at in squares)
+        return "".join(cells).encode()
+
+    yield frame_row(framed.top)
+    chequered = [row_template(0, {}), row_template(1, {})]
+    for row in range(board.rows):
+        number = layout.top + row
+        template = row_template(row, special) if row in rows_with_special_squares else chequered[row % 2]
+        if is_addressed:
+            template = template.replace(_ROW.encode(), b"%d" % number)
+        cells = template % tuple(position.numbers[row].tolist())
+        if not position.is_tour:
+            cells = cells.replace(b"<v>0</v>", b"")  # free squares
+        left, right = (cell_xml(f"{letters[side]}{number}", board.rows - row, frame_look) for side in (0, -1))
+        yield layout.pixels, left.encode() + cells + right.encode()
+    yield frame_row(framed.bottom)

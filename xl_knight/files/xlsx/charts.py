@@ -1,6 +1,10 @@
-"""Charts that carry their own data, so that previews show them, and a bare one to draw a path on."""
+"""Charts that carry their own data, so that previews show them, and a clear one that draws a path over a board.
+
+There a square is one unit, from the bottom left.
+"""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 from openpyxl.chart import ScatterChart
@@ -12,10 +16,15 @@ from openpyxl.chart.shapes import GraphicalProperties
 from openpyxl.drawing.line import LineProperties
 
 from xl_knight.addresses import Area
+from xl_knight.tours.board import Board, Square
+from xl_knight.tours.tour import Tour
 
 _EMU_PER_POINT = 12_700
 
 Points = Sequence[tuple[float, float] | None]
+HIDDEN = -1  # outside the plot; unlike #N/A, no program shows it as an error
+
+Point = tuple[float, float]
 
 
 def line(colour: str | None, points: float = 1, dash: Any = None) -> LineProperties:
@@ -67,3 +76,19 @@ def canvas(width: float, height: float, background: str | None = None) -> Any:
         axis.scaling.min, axis.scaling.max = 0, length
         axis.delete, axis.majorGridlines = True, None
     return chart
+
+
+def centre_of(board: Board, square: Square) -> Point:
+    return square.col + 0.5, board.rows - square.row - 0.5
+
+
+def move_between(board: Board, one: Square, other: Square) -> tuple[Point, ...]:
+    """Return the ends of a move's line, which stops short of the numbers."""
+    gap = 0.135 if len(board) < 100 else 0.165
+    (x, y), (to_x, to_y) = centre_of(board, one), centre_of(board, other)
+    return tuple((round(x + share * (to_x - x), 3), round(y + share * (to_y - y), 3)) for share in (gap, 1 - gap))
+
+
+def moves_of(tour: Tour) -> list[Point | None]:
+    """Return the two ends of each move, and then a gap."""
+    return [point for move in pairwise(tour) for point in (*move_between(tour.board, *move), None)]

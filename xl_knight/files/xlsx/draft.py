@@ -88,7 +88,7 @@ def square_anchor(corner: Area, pixels: int) -> Any:
     )
 
 
-def add_looks(sheet: Worksheet, area: Area, looks: Mapping[str, DifferentialStyle]) -> None:
+def add_conditional_formats(sheet: Worksheet, area: Area, looks: Mapping[str, DifferentialStyle]) -> None:
     """Add conditional formats, each a formula for the area's first cell. The first that holds is used."""
     for condition, look in looks.items():
         sheet.conditional_formatting.add(str(area), Rule("expression", formula=[condition], dxf=look, stopIfTrue=True))

@@ -13,14 +13,14 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from xl_knight import style
 from xl_knight.addresses import Area, address, cell_at, column_letters
-from xl_knight.files.xlsx.draft import Draft, add_looks, aligned, box, fill, font, set_heights, set_widths
-from xl_knight.files.xlsx.layout import Layout
+from xl_knight.files.xlsx.board import Layout
+from xl_knight.files.xlsx.draft import Draft, add_conditional_formats, aligned, box, fill, font, set_heights, set_widths
 from xl_knight.tours.board import column_name
-from xl_knight.workbook_format import BEST_MARK, HOLE_MARK, LEAST_ROOM, LEGAL_MARK, SQUARE_FORMAT, FrameNote
+from xl_knight.workbook_format import BEST_MARK, HOLE_MARK, LEGAL_MARK, MIN_ROOM, SQUARE_FORMAT, FrameNote
 
 _SPARE = 5  # rows and columns, for those that the user may delete
 _LABEL_HEIGHT = 22
-_UNSEEN = ";;;"
+_HIDDEN_FORMAT = ";;;"
 _SQUARE_LOOK = {
     "font": font(style.TYPED.size, style.TYPED.colour, bold=True),
     "alignment": Alignment("center", "center", shrink_to_fit=True),
@@ -31,7 +31,7 @@ _SQUARE_LOOK = {
 def draw_live_board(draft: Draft, sheet: Worksheet, layout: Layout) -> Area:
     """Return all the cells that the board can grow into."""
     board, top, left = layout.board, layout.top, layout.left
-    room = (max(LEAST_ROOM, board.rows), max(LEAST_ROOM, board.cols))
+    room = (max(MIN_ROOM, board.rows), max(MIN_ROOM, board.cols))
     canvas = Area(top, left, top + room[0] + _SPARE - 1, left + room[1] + _SPARE - 1)
     set_widths(sheet, left - 1, layout.frame_pixels)
     set_widths(sheet, left, layout.pixels, canvas.cols)
@@ -47,7 +47,7 @@ def draw_live_board(draft: Draft, sheet: Worksheet, layout: Layout) -> Area:
     for row in range(canvas.rows):
         draft.put(sheet, cell_at(top + row, left - 1), board.rows - row if row < board.rows else None, **label)
     note = FrameNote((board.rows, board.cols), room)
-    draft.put(sheet, cell_at(top - 1, left - 1), str(note), number_format=_UNSEEN, alignment=aligned("fill"))
+    draft.put(sheet, cell_at(top - 1, left - 1), str(note), number_format=_HIDDEN_FORMAT, alignment=aligned("fill"))
     for row, col in board.without:
         draft.put(sheet, cell_at(top + row, left + col), HOLE_MARK, **_SQUARE_LOOK)
     return canvas
@@ -71,7 +71,7 @@ def shade(sheet: Worksheet, canvas: Area, settings: Mapping[str, Area]) -> None:
 
     hatched = PatternFill("lightUp", "FF" + style.HOLE_HATCH, "FF" + style.HOLE)
     looks = {
-        is_hole: DifferentialStyle(fill=hatched, numFmt=NumberFormat(200, _UNSEEN)),
+        is_hole: DifferentialStyle(fill=hatched, numFmt=NumberFormat(200, _HIDDEN_FORMAT)),
         f'{square}="{LEGAL_MARK}"': filled(style.LEGAL),
         f'{square}="{BEST_MARK}"': filled(style.BEST),
         f'ISNUMBER(FIND("(#",{square}))': filled(style.PAPER),
@@ -88,8 +88,8 @@ def shade(sheet: Worksheet, canvas: Area, settings: Mapping[str, Area]) -> None:
     looks |= {is_dark: filled(style.DARK), "TRUE": filled(style.LIGHT)}
     on_squares = {f"IF({is_a_square},{condition},FALSE)": look for condition, look in looks.items()}
     # A hole that a smaller size has left outside is kept for a larger one, but is not shown.
-    add_looks(
+    add_conditional_formats(
         sheet,
         canvas._replace(top=top, left=left),
-        {**on_squares, is_hole: DifferentialStyle(numFmt=NumberFormat(200, _UNSEEN))},
+        {**on_squares, is_hole: DifferentialStyle(numFmt=NumberFormat(200, _HIDDEN_FORMAT))},
     )

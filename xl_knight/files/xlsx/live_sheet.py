@@ -12,7 +12,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 from xl_knight import style
 from xl_knight.addresses import Area, cell_at, column_letters
 from xl_knight.files.xlsx import charts
-from xl_knight.files.xlsx.board import draw_board
+from xl_knight.files.xlsx.board import Layout, draw_board
 from xl_knight.files.xlsx.controls import button
 from xl_knight.files.xlsx.draft import (
     Draft,
@@ -26,7 +26,6 @@ from xl_knight.files.xlsx.draft import (
     set_widths,
     square_anchor,
 )
-from xl_knight.files.xlsx.layout import Layout
 from xl_knight.files.xlsx.live_board import draw_live_board, shade
 from xl_knight.files.xlsx.panel import BUTTONS, HEADING_ROW, SETTINGS_COL, WIDTHS, PanelDrawer
 from xl_knight.tours.board import Board

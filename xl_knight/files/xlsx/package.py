@@ -4,18 +4,76 @@ That is: formula results, form controls, macros and the ribbon, alt texts, strea
 """
 
 import io
+import posixpath
 import zipfile
 from typing import BinaryIO
-from xml.etree.ElementTree import Element, SubElement
+from xml.etree.ElementTree import Element, SubElement, fromstring
 
-from xl_knight.files.xlsx import stamp
+from xl_knight.files import seal
 from xl_knight.files.xlsx.controls import vml
 from xl_knight.files.xlsx.draft import Draft, Extras, stored
-from xl_knight.files.xlsx.parts import OFFICE, Parts, insert_before
-from xl_knight.files.xlsx.streaming import write_with_block
+from xl_knight.files.xlsx.streaming import write_with_block, xml_of
 
 _MICROSOFT = "http://schemas.microsoft.com/office/2006/relationships"
 _FONT_ORDER = ("b", "i", "strike", "u", "vertAlign", "sz", "color", "name", "family", "charset", "scheme")
+OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+CONTENT_TYPES = "[Content_Types].xml"
+_NO_RELATIONSHIPS = b'<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"/>'
+
+
+class Parts:
+    """The parts of the zip. Each is parsed on first use, with its namespace off the tags, so `find("row")` works."""
+
+    def __init__(self, saved: io.BytesIO) -> None:
+        with zipfile.ZipFile(saved) as archive:
+            self._data = {name: archive.read(name) for name in archive.namelist()}
+        self._trees: dict[str, Element] = {}
+
+    def names(self) -> list[str]:
+        """The content types come first, where other programs look for them."""
+        return sorted(self._data, key=lambda name: name != CONTENT_TYPES)
+
+    def tree(self, name: str) -> Element:
+        if name not in self._trees:
+            root = fromstring(self._data[name])
+            namespace = root.tag[1:].partition("}")[0]
+            for element in root.iter():
+                element.tag = element.tag.removeprefix(f"{{{namespace}}}")
+            root.set("xmlns", namespace)
+            self._trees[name] = root
+        return self._trees[name]
+
+    def read(self, name: str) -> bytes:
+        return xml_of(self._trees[name]) if name in self._trees else self._data[name]
+
+    def add(self, name: str, data: bytes, content_type: str | None = None) -> None:
+        self._data[name] = data
+        if content_type:
+            self.declare(name, content_type)
+
+    def declare(self, name: str, content_type: str) -> None:
+        types = self.tree(CONTENT_TYPES)
+        entry = types.find(f"Override[@PartName='/{name}']")
+        if entry is None:
+            entry = SubElement(types, "Override", PartName=f"/{name}")
+        entry.set("ContentType", content_type)
+
+    def relate(self, source: str, kind: str, target: str) -> str:
+        """Link one part to another, and return the link's id. The source "" is the package itself."""
+        link = "rId" + kind.rsplit("/", 1)[1].title().replace("-", "")
+        SubElement(self._relationships(source), "Relationship", Id=link, Type=kind, Target=target)
+        return link
+
+    def related(self, source: str, kind: str) -> str:
+        """Return the name of a part that openpyxl has linked to this one."""
+        [link] = self._relationships(source).findall(f"Relationship[@Type='{kind}']")
+        return link.attrib["Target"].lstrip("/")
+
+    def _relationships(self, source: str) -> Element:
+        folder, file = posixpath.split(source)
+        name = posixpath.join(folder, "_rels", f"{file}.rels")
+        self._data.setdefault(name, _NO_RELATIONSHIPS)
+        return self.tree(name)
 
 
 def write_package(draft: Draft, stream: BinaryIO) -> None:
@@ -24,8 +82,8 @@ def write_package(draft: Draft, stream: BinaryIO) -> None:
     parts = Parts(saved)
     _put_fonts_in_schema_order(parts)
     _forbid_automatic_titles(parts)
-    parts.relate("", f"{OFFICE}/custom-properties", stamp.PART)
-    parts.declare(stamp.PART, "application/vnd.openxmlformats-officedocument.custom-properties+xml")
+    parts.relate("", f"{OFFICE}/custom-properties", seal.PART)
+    parts.declare(seal.PART, "application/vnd.openxmlformats-officedocument.custom-properties+xml")
     _add_macros(parts, draft)
     blocks = {}
     for number, title in enumerate(draft.book.sheetnames, 1):
@@ -43,7 +101,7 @@ def write_package(draft: Draft, stream: BinaryIO) -> None:
                     write_with_block(part, parts.tree(name), blocks[name])
                 else:
                     part.write(parts.read(name))
-        stamp.add_stamp(archive, draft.kind)
+        seal.add_stamp(archive, draft.kind)
 
 
 def _put_fonts_in_schema_order(parts: Parts) -> None:
@@ -85,7 +143,7 @@ def _allow_digits_as_text(parts: Parts, sheet: str, extras: Extras) -> None:
     if extras.digits_as_text:
         ignored = Element("ignoredErrors")
         SubElement(ignored, "ignoredError", sqref=" ".join(map(str, extras.digits_as_text)), numberStoredAsText="1")
-        insert_before(parts.tree(sheet), ignored, ("drawing", "legacyDrawing", "tableParts"))
+        _insert_before(parts.tree(sheet), ignored, ("drawing", "legacyDrawing", "tableParts"))
 
 
 def _add_alt_texts(parts: Parts, sheet: str, extras: Extras) -> None:
@@ -101,4 +159,10 @@ def _add_controls(parts: Parts, sheet: str, number: int, extras: Extras) -> None
         content_type = "application/vnd.openxmlformats-officedocument.vmlDrawing"
         parts.add(f"xl/{name}", vml(extras.controls, number), content_type)
         link = parts.relate(sheet, f"{OFFICE}/vmlDrawing", f"../{name}")
-        insert_before(parts.tree(sheet), Element("legacyDrawing", {f"{{{OFFICE}}}id": link}), ("tableParts",))
+        _insert_before(parts.tree(sheet), Element("legacyDrawing", {f"{{{OFFICE}}}id": link}), ("tableParts",))
+
+
+def _insert_before(parent: Element, child: Element, later_tags: tuple[str, ...]) -> None:
+    """The schema fixes the order of elements, and Excel asks to repair a file that breaks it."""
+    index = next((index for index, other in enumerate(parent) if other.tag in later_tags), len(parent))
+    parent.insert(index, child)

@@ -14,9 +14,9 @@ from openpyxl.worksheet.worksheet import Worksheet
 from xl_knight import style
 from xl_knight.addresses import Area, cell_at
 from xl_knight.files.xlsx import charts
+from xl_knight.files.xlsx.board import Layout
+from xl_knight.files.xlsx.charts import HIDDEN, Point, centre_of, move_between, moves_of
 from xl_knight.files.xlsx.draft import Draft, Formula, Value, anchor, fill
-from xl_knight.files.xlsx.layout import Layout
-from xl_knight.files.xlsx.path_chart import HIDDEN, Point, centre_of, move_between, moves_of
 from xl_knight.tours.tour import Tour, summary
 
 DATA_SHEET = "Replay"

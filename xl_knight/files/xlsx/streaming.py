@@ -5,17 +5,20 @@ The rows are made and compressed a batch at a time, so a million cells never sit
 
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import IO
-from xml.etree.ElementTree import Comment, Element
+from typing import IO, Any
+from xml.etree.ElementTree import Comment, Element, tostring
 
 from openpyxl.utils import coordinate_to_tuple, range_boundaries
 
 from xl_knight.addresses import Area, bounds
 from xl_knight.files.xlsx.draft import POINTS_PER_PIXEL, Block
-from xl_knight.files.xlsx.parts import xml_of
 from xl_knight.tours.deadline import report_progress
 
 _BATCH_BYTES = 2 << 20
+
+
+def xml_of(element: "Element[Any]") -> bytes:
+    return tostring(element, encoding="unicode").encode()
 
 
 def write_with_block(part: IO[bytes], sheet: Element, block: Block) -> None:

@@ -9,8 +9,8 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from xl_knight import style
 from xl_knight.addresses import Area, address, cell_at
-from xl_knight.files.command import for_a_shell, options_that_repeat
-from xl_knight.files.xlsx.board import END_LOOK, HOLE_LOOK, START_LOOK, draw_board
+from xl_knight.files.text import for_a_shell, options_that_repeat
+from xl_knight.files.xlsx.board import END_LOOK, HOLE_LOOK, START_LOOK, Layout, draw_board
 from xl_knight.files.xlsx.controls import scroll_bar
 from xl_knight.files.xlsx.draft import (
     Draft,
@@ -25,7 +25,6 @@ from xl_knight.files.xlsx.draft import (
     set_heights,
     set_widths,
 )
-from xl_knight.files.xlsx.layout import Layout
 from xl_knight.files.xlsx.package import write_package
 from xl_knight.files.xlsx.replay import SHOWN_STEP, add_replay
 from xl_knight.tours.board import counted

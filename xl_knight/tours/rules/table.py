@@ -1,12 +1,111 @@
-"""The one list of rules. A new rule is a function in `choices` and a row here."""
+"""The rules. A new one is a function and a row in `RULES`.
+
+Each function takes a walk, and returns the moves to try, best first, in constant time. A square's exits are the
+unvisited squares a jump from it.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from xl_knight.errors import InputError, quoted
-from xl_knight.tours.rules import choices
+from xl_knight.tours.board import Square
 from xl_knight.tours.rules.own_rule import OwnRule, checked_moves
 from xl_knight.tours.rules.walk import Cell, Walk
+
+_MIN_SQUARES_FOR_DISTANCE = 36  # squares
+
+
+def ordered(walk: Walk) -> list[Cell]:
+    """Return the moves that leave the fewest exits, with ties in priority order.
+
+    This is Warnsdorff's rule (1823): squares that are hard to reach go first. It can strand the knight.
+
+    >>> from xl_knight.tours.board import Board
+    >>> walk = Walk(Board(8, 8), Square(1, 2), None)
+    >>> [walk.square(cell) for cell in ordered(walk)]
+    [Square(row=0, col=0)]
+    """
+    return _lowest(walk.moves(), walk.exits)
+
+
+def warnsdorff(walk: Walk) -> list[Cell]:
+    """Warnsdorff's rule with a tie picked at random. Like the VBA, it draws a number even for a single move."""
+    return _random_one_first(walk, ordered(walk))
+
+
+def roth(walk: Walk) -> list[Cell]:
+    """Warnsdorff's rule with Arnd Roth's amendment: ties go to the square farthest from the centre."""
+    return _farthest_first(walk, ordered(walk), (walk.board.rows - 1) / 2, (walk.board.cols - 1) / 2)
+
+
+def pohl(walk: Walk) -> list[Cell]:
+    """Warnsdorff's rule with Ira Pohl's amendment: ties go to the square whose best next move has the fewest exits."""
+    ties = ordered(walk)
+    if len(ties) < 2:
+        return ties
+
+    def fewest_exits_one_move_on(cell: Cell) -> int:
+        return min([walk.exits[cell + jump] for jump in walk.jumps if walk.free[cell + jump]], default=0)
+
+    return sorted(ties, key=fewest_exits_one_move_on)
+
+
+def accessibility(walk: Walk) -> list[Cell]:
+    """Return the moves with the fewest exits on the empty board, whatever has been visited since."""
+    return _lowest(walk.moves(), walk.accessibility)
+
+
+def random(walk: Walk) -> list[Cell]:
+    """Return every legal move, beginning with one that is picked at random."""
+    return _random_one_first(walk, walk.moves())
+
+
+def farthest(walk: Walk) -> list[Cell]:
+    """Return every move that may still lead to a tour: fewest exits first, then farthest from the start."""
+    moves = _viable_moves(walk)
+    if len(walk.board) >= _MIN_SQUARES_FOR_DISTANCE:
+        start = walk.square(walk.path[0])
+        moves = _farthest_first(walk, moves, start.row, start.col)
+    return sorted(moves, key=walk.exits.__getitem__)
+
+
+def _viable_moves(walk: Walk) -> list[Cell]:
+    """Leave out the moves after which a neighbour of the knight could not be both reached and left."""
+    moves, exits = walk.moves(), walk.exits
+    if walk.left == 1:
+        return moves
+    if not walk.closed and walk.end is None:
+        # A neighbour with no exits could only be the last square, and it is too early for that.
+        return moves if all(exits[cell] for cell in moves) else []
+    # The last square is spoken for, so a neighbour with one way out must be visited now.
+    home = walk.next_to_start if walk.closed else ()
+    now_or_never = [cell for cell in moves if exits[cell] + (cell in home) < 2]
+    if len(now_or_never) > 1:
+        return []
+    return now_or_never or moves
+
+
+def _lowest(moves: list[Cell], values: bytes | bytearray) -> list[Cell]:
+    if len(moves) < 2:
+        return moves
+    least = min([values[cell] for cell in moves])
+    return [cell for cell in moves if values[cell] == least]
+
+
+def _random_one_first(walk: Walk, moves: list[Cell]) -> list[Cell]:
+    if not moves:
+        return moves
+    picked = int(len(moves) * walk.source.random())
+    return moves[picked:] + moves[:picked]
+
+
+def _farthest_first(walk: Walk, moves: list[Cell], row: float, col: float) -> list[Cell]:
+    if len(moves) < 2:
+        return moves
+    stride = walk.stride
+    top, left = divmod(walk.cell(Square(0, 0)), stride)
+    row, col = row + top, col + left  # in the padded board
+    return sorted(moves, key=lambda cell: -((cell // stride - row) ** 2 + (cell % stride - col) ** 2))
 
 
 @dataclass(frozen=True)
@@ -19,19 +118,19 @@ class Rule:
     is_random: bool = False
 
 
-WARNSDORFF = Rule("warnsdorff", choices.warnsdorff, is_random=True)
-ORDERED = Rule("ordered", choices.ordered)
-FARTHEST = Rule("farthest", choices.farthest, is_complete=True)
+WARNSDORFF = Rule("warnsdorff", warnsdorff, is_random=True)
+ORDERED = Rule("ordered", ordered)
+FARTHEST = Rule("farthest", farthest, is_complete=True)
 RULES = {
     rule.name: rule
     for rule in (
         WARNSDORFF,
         ORDERED,
-        Rule("roth", choices.roth),
-        Rule("accessibility", choices.accessibility),
+        Rule("roth", roth),
+        Rule("accessibility", accessibility),
         FARTHEST,
-        Rule("pohl", choices.pohl),
-        Rule("random", choices.random, is_complete=True, is_random=True),
+        Rule("pohl", pohl),
+        Rule("random", random, is_complete=True, is_random=True),
     )
 }
 

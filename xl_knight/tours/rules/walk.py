@@ -38,7 +38,7 @@ class Walk:
         self.board, self.source, self.closed = board, source, closed
         self.stride = board.cols + 2 * _PADDING
         self.jumps = [down * self.stride + right for down, right in (JUMPS[int(digit) - 1] for digit in order)]
-        free, self.accessibility = (_kept_tables if len(board) <= _SMALL_BOARD else _tables)(board)
+        free, self.accessibility = (_cached_tables if len(board) <= _SMALL_BOARD else _tables)(board)
         self.free, self.exits = bytearray(free), bytearray(self.accessibility)
         self.left = len(board)
         self.path: list[Cell] = []
@@ -102,4 +102,4 @@ def _tables(board: Board) -> tuple[bytes, bytes]:
     return free.tobytes(), exits.tobytes()
 
 
-_kept_tables = lru_cache(maxsize=4)(_tables)  # a study starts thousands of walks on one board
+_cached_tables = lru_cache(maxsize=4)(_tables)  # a study starts thousands of walks on one board

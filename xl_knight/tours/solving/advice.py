@@ -5,62 +5,25 @@ such a tour, the given squares are at fault and are changed. Otherwise the board
 they can be.
 """
 
-from bisect import bisect_left
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import product
 from typing import Literal
 
 from xl_knight.errors import FillHoles, ForgetSteps, GaveUpError, LeaveOut, Suggestion, UnavailableError, Use
-from xl_knight.tours.board import Route, Square, square_at
+from xl_knight.tours.board import Square, square_at
 from xl_knight.tours.deadline import Deadline
 from xl_knight.tours.request import Request
 from xl_knight.tours.rules.search import Tally
 from xl_knight.tours.rules.walk import VBA_ORDER
-from xl_knight.tours.solving.by_rule import search_by_rule
 from xl_knight.tours.solving.changes import Changes, changed, other_shapes, other_sizes
-from xl_knight.tours.solving.methods import find_route
-from xl_knight.tours.solving.reasons import impossibility_reason
+from xl_knight.tours.solving.methods import first_hopeless_step, has_tour, route_if_any, search_by_rule
 
 _SECONDS_IN_ALL = 3.0
 _SECONDS_FOR_ONE = 1.0
 _FEW_STEPS = 24
 
 End = Literal["start", "end"]
-
-
-def has_tour(request: Request, deadline: Deadline) -> bool | None:
-    """Return None if that is not known in time."""
-    is_a_known_case = not request.board.without and not request.symmetry and set(request.steps) <= {1}
-    if is_a_known_case:
-        return not impossibility_reason(request)
-    try:
-        return route_if_any(request, deadline) is not None
-    except (GaveUpError, UnavailableError):
-        return None
-
-
-def route_if_any(request: Request, deadline: Deadline) -> Route | None:
-    """Return None if it is proved that there is no tour, with no search for a reason or a way out."""
-    deadline.check()
-    return None if impossibility_reason(request) else find_route(request, deadline)
-
-
-def first_hopeless_step(request: Request, deadline: Deadline, kept: Container[int] = ()) -> int | None:
-    """Return the first given step after which no tour is left, or None if that is not known in time.
-
-    The request must have no tour. With only the steps in `kept`, which are always given, it must have one.
-    """
-    steps = sorted(step for step in request.steps if step not in kept)
-    verdicts = []
-
-    def is_hopeless(last: int) -> bool:
-        opening = {step: square for step, square in request.steps.items() if step <= last or step in kept}
-        verdicts.append(has_tour(replace(request, steps=opening), deadline))
-        return not verdicts[-1]
-
-    index = bisect_left(steps[:-1], True, key=is_hopeless)
-    return None if None in verdicts or not steps else steps[index]
 
 
 def without_the_rule(request: Request) -> Changes:

@@ -25,9 +25,9 @@ from xl_knight.tours.symmetry import TURNS, Symmetry
 
 Changes = tuple[Change, ...]
 
-MOST_SQUARES_TO_CHANGE = 12
+MAX_SQUARES_TO_CHANGE = 12
 _TRIES_FOR_EACH_NUMBER = 120
-_MOST_CANDIDATES = 2000
+_MAX_CANDIDATES = 2000
 
 
 def changed(request: Request, changes: Iterable[Change]) -> Request | None:
@@ -87,7 +87,7 @@ def other_shapes(request: Request) -> Iterator[Iterator[Changes]]:
     given = set(request.steps.values())
     # Squares with few jumps are the likeliest to be at fault, and holes with many the likeliest to help.
     [free] = free_mask(board).ravel().nonzero()
-    fewest_first = free[np.argsort(exits.ravel()[free], kind="stable")][:_MOST_CANDIDATES].astype(np.int32)
+    fewest_first = free[np.argsort(exits.ravel()[free], kind="stable")][:_MAX_CANDIDATES].astype(np.int32)
     to_cut = [square for square in squares_along(board, fewest_first) if square not in given]
     to_fill = sorted(sorted(board.without), key=lambda hole: -int(exits[hole]))
 
@@ -109,7 +109,7 @@ def other_shapes(request: Request) -> Iterator[Iterator[Changes]]:
                     yield _as_changes(board, {*first, *squares})
 
     to_cut_or_fill = [square for pair in zip_longest(to_fill, to_cut) for square in pair if square]
-    for number in range(1, MOST_SQUARES_TO_CHANGE + 1):
+    for number in range(1, MAX_SQUARES_TO_CHANGE + 1):
         if 0 < len(islands) <= number:
             yield ways(to_cut, number - len(islands), islands)
         yield chain(ways(to_cut, number, []), ways(to_cut_or_fill, number, []))
@@ -127,7 +127,7 @@ def _symmetric_shapes(board: Board, symmetry: Symmetry) -> Iterator[Changes]:
     if symmetry.size(*size) == size:
         needed = with_their_images(set(board.without))
         for more in (set(), *({square} for square in islice(board, _TRIES_FOR_EACH_NUMBER))):
-            if 0 < len(cut := needed | with_their_images(more)) <= MOST_SQUARES_TO_CHANGE:
+            if 0 < len(cut := needed | with_their_images(more)) <= MAX_SQUARES_TO_CHANGE:
                 yield _as_changes(board, cut)
 
 

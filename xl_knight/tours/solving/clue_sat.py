@@ -22,7 +22,7 @@ Placing = dict[Square, int]
 
 
 def has_steps_between_gaps(request: Request) -> bool:
-    """Links alone cannot say how long each stretch between given steps is, so these requests need this method."""
+    """Edges alone cannot say how long each stretch between given steps is, so these requests need this method."""
     steps = [0, *sorted(request.steps), len(request.board) + 1]
     return sum(later - earlier > 1 for earlier, later in pairwise(steps)) > 1
 

@@ -14,8 +14,8 @@ from xl_knight.tours.request import Request
 from xl_knight.tours.solving.reasons import claim, given_ends, impossibility_reason, most_pieces
 
 _BY_SEARCH = "an exhaustive search finds none. We found no short argument for it."
-_MOST_SQUARES = 150
-_MOST_TAKEN = 14
+_MAX_SQUARES = 150
+_MAX_CUT_SIZE = 14
 _EFFORT = 1000  # the sets that are kept of each size, times the squares
 _SECONDS = 1.0
 
@@ -26,7 +26,7 @@ def explain(request: Request, deadline: Deadline) -> str:
     if reason and reason.argument:
         return f"{claim(request, reason.step)}: {reason.argument}"
     with suppress(GaveUpError):
-        if len(request.board) <= _MOST_SQUARES and (text := _by_taking_squares(request, deadline.within(_SECONDS))):
+        if len(request.board) <= _MAX_SQUARES and (text := _by_vertex_cut(request, deadline.within(_SECONDS))):
             return text
     if reason:
         return f"{claim(request, reason.step)}: {_BY_SEARCH}"
@@ -37,8 +37,8 @@ def explain(request: Request, deadline: Deadline) -> str:
     return f"{claim(request)}{''.join(wishes)}: {_BY_SEARCH}"
 
 
-def _by_taking_squares(request: Request, deadline: Deadline) -> str | None:
-    found = _Groups(request).smallest_splitting_set(deadline)
+def _by_vertex_cut(request: Request, deadline: Deadline) -> str | None:
+    found = _Components(request).smallest_vertex_cut(deadline)
     if found is None:
         return None
     taken, groups = found
@@ -51,7 +51,7 @@ def _by_taking_squares(request: Request, deadline: Deadline) -> str | None:
     )
 
 
-class _Groups:
+class _Components:
     """A set of squares is an integer here, with one bit for each square."""
 
     def __init__(self, request: Request) -> None:
@@ -63,9 +63,9 @@ class _Groups:
         self._is_closed = request.closed
         self._ends = 0 if request.closed else sum(bit[square] for square in given_ends(request).values())
 
-    def smallest_splitting_set(self, deadline: Deadline) -> tuple[list[Square], int] | None:
+    def smallest_vertex_cut(self, deadline: Deadline) -> tuple[list[Square], int] | None:
         """Return the squares, and the number of groups that they leave. It is a beam search, so it may miss a set."""
-        by_size: list[set[int]] = [{0}] + [set() for _ in range(_MOST_TAKEN)]
+        by_size: list[set[int]] = [{0}] + [set() for _ in range(_MAX_CUT_SIZE)]
         kept = _EFFORT // len(self._squares)
         for candidates in by_size:
             best = sorted(candidates, key=lambda taken: (-self._excess(taken, deadline), taken))[:kept]
@@ -76,7 +76,7 @@ class _Groups:
                 for square, near in self._near.items():
                     # Take this square, or all its neighbours so that it stands alone.
                     for more in (taken | square, taken | near):
-                        if more != taken and more.bit_count() <= _MOST_TAKEN:
+                        if more != taken and more.bit_count() <= _MAX_CUT_SIZE:
                             by_size[more.bit_count()].add(more)
         return None
 

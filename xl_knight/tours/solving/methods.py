@@ -5,26 +5,28 @@ to old requests, would change the tours of old seeds, which exported workbooks r
 """
 
 import random
-from collections.abc import Callable, Iterable, Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from xl_knight.errors import GaveUpError, LeaveOut, UnavailableError, either
 from xl_knight.tours.board import Board, Route, Square, is_dark, route_through, square_at, squares_by_colour
 from xl_knight.tours.deadline import Deadline
 from xl_knight.tours.request import Request
-from xl_knight.tours.rules.search import play_out
+from xl_knight.tours.rules.search import Tally, play_out, search
 from xl_knight.tours.rules.table import WARNSDORFF
 from xl_knight.tours.rules.walk import Walk
 from xl_knight.tours.solving.clue_sat import has_steps_between_gaps, place_steps
 from xl_knight.tours.solving.construction import construct
+from xl_knight.tours.solving.hamiltonian import find_hamiltonian_path
 from xl_knight.tours.solving.move_end import move_end
-from xl_knight.tours.solving.one_loop import solve_as_one_loop
 from xl_knight.tours.solving.reasons import impossibility_reason
 from xl_knight.tours.solving.symmetric import find_symmetric
 
-_MOST_SQUARES_FOR_WARNSDORFF = 2500
+_MAX_SQUARES_FOR_WARNSDORFF = 2500
 _ATTEMPTS = 10
 
 
@@ -46,7 +48,7 @@ def _suits_scrambling(request: Request) -> bool:
 
 
 def _suits_warnsdorff(request: Request) -> bool:
-    return not request.has_clues and len(request.board) <= _MOST_SQUARES_FOR_WARNSDORFF
+    return not request.has_clues and len(request.board) <= _MAX_SQUARES_FOR_WARNSDORFF
 
 
 def _by_warnsdorff(request: Request, source: random.Random, deadline: Deadline) -> Route | None:
@@ -59,7 +61,7 @@ def _by_warnsdorff(request: Request, source: random.Random, deadline: Deadline) 
             if play_out(walk, WARNSDORFF):
                 yield walk.route()
 
-    return _first_that_can_end_right(routes(), request, source, deadline)
+    return _first_with_wanted_end(routes(), request, source, deadline)
 
 
 def _suits_construction(request: Request) -> bool:
@@ -72,17 +74,17 @@ def _by_construction(request: Request, source: random.Random, deadline: Deadline
             deadline.check()
             yield construct(request.board, request.steps[1], source)
 
-    return _first_that_can_end_right(routes(), request, source, deadline)
+    return _first_with_wanted_end(routes(), request, source, deadline)
 
 
 METHODS = (
     Method(lambda request: len(request.board) == 1, _only_square, is_complete=True),
     Method(lambda request: bool(request.symmetry) and len(request.board) > 2, find_symmetric, is_complete=True),
-    Method(_suits_scrambling, solve_as_one_loop, is_complete=True),
+    Method(_suits_scrambling, find_hamiltonian_path, is_complete=True),
     Method(_suits_warnsdorff, _by_warnsdorff, is_complete=False),
     Method(_suits_construction, _by_construction, is_complete=False),
     Method(has_steps_between_gaps, place_steps, is_complete=True),
-    Method(lambda request: True, solve_as_one_loop, is_complete=True),
+    Method(lambda request: True, find_hamiltonian_path, is_complete=True),
 )
 
 
@@ -108,6 +110,59 @@ def find_route(request: Request, deadline: Deadline) -> Route | None:
         any_square = random.Random(request.seed).choice(list(board))
         return _try_methods(replace(request, steps={1: any_square}), deadline)
     return _try_methods(request, deadline)
+
+
+def has_tour(request: Request, deadline: Deadline) -> bool | None:
+    """Return None if that is not known in time."""
+    is_a_known_case = not request.board.without and not request.symmetry and set(request.steps) <= {1}
+    if is_a_known_case:
+        return not impossibility_reason(request)
+    try:
+        return route_if_any(request, deadline) is not None
+    except (GaveUpError, UnavailableError):
+        return None
+
+
+def route_if_any(request: Request, deadline: Deadline) -> Route | None:
+    """Return None if it is proved that there is no tour, with no search for a reason or a way out."""
+    deadline.check()
+    return None if impossibility_reason(request) else find_route(request, deadline)
+
+
+def first_hopeless_step(request: Request, deadline: Deadline, kept: Container[int] = ()) -> int | None:
+    """Return the first given step after which no tour is left, or None if that is not known in time.
+
+    The request must have no tour. With only the steps in `kept`, which are always given, it must have one.
+    """
+    steps = sorted(step for step in request.steps if step not in kept)
+    verdicts = []
+
+    def is_hopeless(last: int) -> bool:
+        opening = {step: square for step, square in request.steps.items() if step <= last or step in kept}
+        verdicts.append(has_tour(replace(request, steps=opening), deadline))
+        return not verdicts[-1]
+
+    index = bisect_left(steps[:-1], True, key=is_hopeless)
+    return None if None in verdicts or not steps else steps[index]
+
+
+def search_by_rule(request: Request, tally: Tally, deadline: Deadline) -> Route | None:
+    """Return None when it is proved that there is no tour. `impossibility_reason` must have passed the request."""
+    rule, start = request.rule, _start_with_a_tour(request, deadline)
+    if rule is None or start is None:
+        return None
+    walk = request.walk_from(start)
+    for event in search(walk, rule, tally):
+        if event == "tour":
+            return walk.route()
+        if not tally.positions % 64:
+            deadline.check()
+    if rule.is_complete:
+        return None
+    raise GaveUpError(
+        f"Gave up: the rule {rule.name} ran out of moves to try ({tally}). That does not prove that there is no tour.",
+        either(LeaveOut("rule")),
+    )
 
 
 def random_start(request: Request) -> Square:
@@ -144,7 +199,7 @@ def _likely_start(board: Board, source: random.Random) -> Square:
     return source.choice([square for square in board if may_start[is_dark(board, square)]])
 
 
-def _first_that_can_end_right(
+def _first_with_wanted_end(
     routes: Iterable[Route], request: Request, source: random.Random, deadline: Deadline
 ) -> Route | None:
     board = request.board
@@ -160,3 +215,12 @@ def _first_that_can_end_right(
         if (moved := move_end(board, route, ends, source, deadline)) is not None:
             return moved
     return None
+
+
+def _start_with_a_tour(request: Request, deadline: Deadline) -> Square | None:
+    if request.start:
+        return request.start
+    if not request.board.without and not request.steps:
+        return random_start(request)
+    route = find_route(replace(request, rule=None), deadline)
+    return None if route is None else square_at(request.board, route[0])

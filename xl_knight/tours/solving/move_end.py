@@ -12,7 +12,7 @@ from xl_knight.tours.board import JUMPS, Board, Route, Square
 from xl_knight.tours.deadline import Deadline
 from xl_knight.tours.solving.rotations import RotatingRoute
 
-_PATIENCE = 600  # rotations without coming nearer
+_MAX_STALLED_ROTATIONS = 600  # rotations without coming nearer
 _NOISE = 4
 
 
@@ -53,7 +53,7 @@ def move_end(
                 new_end = path.after(pivot)
                 if new_end is not None and new_end != last:
                     pivot_for[new_end] = pivot
-        if not pivot_for or stalled > _PATIENCE:
+        if not pivot_for or stalled > _MAX_STALLED_ROTATIONS:
             return None
         last = min(pivot_for, key=cost)
         path.reverse_after(pivot_for[last])

@@ -24,9 +24,9 @@ _IDLE_ROTATIONS, _IDLE_ROTATIONS_A_SQUARE = 800, 4
 class RotatingRoute:
     def __init__(self, route: Route, area: int) -> None:
         self._area = area
-        self._start_afresh(route)
+        self._rebuild(route)
 
-    def _start_afresh(self, route: Route) -> None:
+    def _rebuild(self, route: Route) -> None:
         self._route = route
         self._index_of = np.full(self._area, -1, np.int32)
         self._index_of[route] = np.arange(len(route), dtype=np.int32)
@@ -81,7 +81,7 @@ class RotatingRoute:
         index = self._index_of.item(square)
         slot = self._sorted_slots[bisect_right(self._sorted_firsts, index) - 1]
         if not self._first[slot] <= index < self._stop[slot]:
-            self._start_afresh(self.route())
+            self._rebuild(self.route())
             return self._find(square)
         self._last_used[slot] = self._rotations
         return index, slot
@@ -111,4 +111,4 @@ class RotatingRoute:
             (self._free_slots if is_idle else kept).append(slot)
         self._sorted_slots, self._sorted_firsts = kept, [self._first[slot] for slot in kept]
         if len(self._free_slots) < _SLOTS // 8:
-            self._start_afresh(self.route())
+            self._rebuild(self.route())

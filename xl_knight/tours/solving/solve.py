@@ -10,10 +10,9 @@ from xl_knight.tours.features import keeps
 from xl_knight.tours.request import Request, make_request
 from xl_knight.tours.rules.own_rule import OwnRule
 from xl_knight.tours.rules.search import Tally
-from xl_knight.tours.solving.advice import has_tour, suggestions_for, without_the_rule
-from xl_knight.tours.solving.by_rule import search_by_rule
+from xl_knight.tours.solving.advice import suggestions_for, without_the_rule
 from xl_knight.tours.solving.explanation import explain
-from xl_knight.tours.solving.methods import find_route
+from xl_knight.tours.solving.methods import find_route, has_tour, search_by_rule
 from xl_knight.tours.solving.reasons import impossibility_reason
 from xl_knight.tours.tour import Origin, Tour, tour_from
 

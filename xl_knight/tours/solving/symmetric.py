@@ -1,8 +1,8 @@
 """Finds a closed tour that looks the same after a turn.
 
-The links that the turn maps onto each other share one SAT variable, so any cover of the board by loops is symmetric.
-Loops are then joined as in `loops`, with each swap made in all its turned places at once. If several loops are left,
-each is forbidden and the solver is asked again, until there is one loop or none is possible.
+The edges that the turn maps onto each other share one SAT variable, so every 2-factor is symmetric. Its cycles are
+merged as in `two_factor`, with each swap made in all its turned places at once. If several subtours are left, each is
+forbidden and the solver is asked again, until there is one cycle or none is possible.
 """
 
 import random
@@ -12,29 +12,37 @@ from functools import partial
 from xl_knight.tours.board import Route, is_dark, route_through
 from xl_knight.tours.deadline import Deadline
 from xl_knight.tours.request import Request
-from xl_knight.tours.solving.loops import FixedLinks, Graph, Links, Turns, add_links, join_loops, loops_of
-from xl_knight.tours.solving.one_loop import LinkVariables, jumps_in_random_order, links_in_use, require_a_way_out
+from xl_knight.tours.solving.hamiltonian import EdgeVariables, chosen_variables, forbid_subtour, shuffled_knight_graph
 from xl_knight.tours.solving.sat import Formula
+from xl_knight.tours.solving.two_factor import (
+    Edges,
+    FixedEdges,
+    Graph,
+    Turns,
+    complete_matching,
+    cycles_of,
+    merge_cycles,
+)
 
 
 def find_symmetric(request: Request, source: random.Random, deadline: Deadline) -> Route | None:
     """Return None when it is proved that there is no such tour. The request must have a start."""
     squares = list(request.board)
     node_of = {square: node for node, square in enumerate(squares)}
-    graph = jumps_in_random_order(request, node_of, source, deadline)
+    graph = shuffled_knight_graph(request, node_of, source, deadline)
     turns = _turns(request)
     start, end = node_of[request.steps[1]], node_of[request.end] if request.end else None
     needed = [(start, end)] if end is not None else []
     if _must_cross_the_centre(request, turns):
         needed += [(node, other) for node, other in enumerate(turns[1]) if other in graph[node]]
     fixed = {(turn[one], turn[other]) for one, other in needed for turn in turns}
-    loop = _one_loop(
-        graph, turns, fixed, partial(_nearly_a_cover, request, graph, turns, fixed, source, deadline), deadline
+    cycle = _eliminate_subtours(
+        graph, turns, fixed, partial(_partial_two_factor, request, graph, turns, fixed, source, deadline), deadline
     )
-    if loop is None:
+    if cycle is None:
         return None
-    at = loop.index(start)
-    path = loop[at:] + loop[:at]
+    at = cycle.index(start)
+    path = cycle[at:] + cycle[:at]
     if path[1] == end:
         path[1:] = reversed(path[1:])
     return route_through(request.board, (squares[node] for node in path))
@@ -52,52 +60,52 @@ def _turns(request: Request) -> Turns:
 
 
 def _must_cross_the_centre(request: Request, turns: Turns) -> bool:
-    """A half turn either moves each square half-way round the loop, or reverses the loop about two central jumps."""
+    """A half turn either moves each square half-way round the cycle, or reverses the cycle about two central jumps."""
     board = request.board
     squares = list(board)
     swaps_colours = is_dark(board, squares[0]) != is_dark(board, squares[turns[1][0]])
     return len(turns) == 2 and swaps_colours and len(board) % 4 == 0
 
 
-def _one_loop(
-    graph: Graph, turns: Turns, fixed: FixedLinks, guess: Callable[[], Links], deadline: Deadline
+def _eliminate_subtours(
+    graph: Graph, turns: Turns, fixed: FixedEdges, guess: Callable[[], Edges], deadline: Deadline
 ) -> list[int] | None:
     with Formula(deadline) as formula:
-        variables = _require_a_cover(formula, graph, turns, fixed)
-        links = guess()
-        while (used := formula.solve(near=links_in_use(variables, links))) is not None:
-            links = [[other for other, link in near.items() if link in used] for near in variables]
-            before_joining = loops_of(links)
-            loops = join_loops(graph, links, fixed, range(len(graph)), deadline, turns)
-            if len(loops) == 1:
-                return loops[0]
-            for loop in before_joining + loops:
-                require_a_way_out(formula, variables, set(loop))
-            # Loops that are turned copies of each other cannot be joined by a small change, so it starts afresh.
-            if len({turn[node] for turn in turns for node in loops[0]}) == len(graph):
-                links = guess()
+        variables = _require_two_factor(formula, graph, turns, fixed)
+        edges = guess()
+        while (used := formula.solve(near=chosen_variables(variables, edges))) is not None:
+            edges = [[other for other, edge in near.items() if edge in used] for near in variables]
+            before_merging = cycles_of(edges)
+            cycles = merge_cycles(graph, edges, fixed, range(len(graph)), deadline, turns)
+            if len(cycles) == 1:
+                return cycles[0]
+            for cycle in before_merging + cycles:
+                forbid_subtour(formula, variables, set(cycle))
+            # Cycles that are turned copies of each other cannot be joined by a small change, so it starts afresh.
+            if len({turn[node] for turn in turns for node in cycles[0]}) == len(graph):
+                edges = guess()
     return None
 
 
-def _require_a_cover(formula: Formula, graph: Graph, turns: Turns, fixed: FixedLinks) -> LinkVariables:
-    variables: LinkVariables = [{} for _ in graph]
+def _require_two_factor(formula: Formula, graph: Graph, turns: Turns, fixed: FixedEdges) -> EdgeVariables:
+    variables: EdgeVariables = [{} for _ in graph]
     for node, neighbours in enumerate(graph):
         for other in neighbours:
             if other not in variables[node]:
-                link = formula.variable()
+                edge = formula.variable()
                 for turn in turns:
-                    variables[turn[node]][turn[other]] = variables[turn[other]][turn[node]] = link
-    for node, links in enumerate(variables):
+                    variables[turn[node]][turn[other]] = variables[turn[other]][turn[node]] = edge
+    for node, edges in enumerate(variables):
         if node == min(turn[node] for turn in turns):
-            formula.require_exactly(2, list(links.values()))
+            formula.require_exactly(2, list(edges.values()))
     for one, other in sorted(fixed):
         formula.require([variables[one][other]])
     return variables
 
 
-def _nearly_a_cover(
-    request: Request, graph: Graph, turns: Turns, fixed: FixedLinks, source: random.Random, deadline: Deadline
-) -> Links:
+def _partial_two_factor(
+    request: Request, graph: Graph, turns: Turns, fixed: FixedEdges, source: random.Random, deadline: Deadline
+) -> Edges:
     """Matching does what is slow for a SAT solver. It works inwards, so what it leaves undone is near the centre."""
     board, squares = request.board, list(request.board)
 
@@ -107,7 +115,9 @@ def _nearly_a_cover(
 
     for neighbours in graph:
         source.shuffle(neighbours)
-    links: Links = [[] for _ in graph]
+    edges: Edges = [[] for _ in graph]
     colours = [is_dark(board, square) for square in squares]
-    add_links(graph, links, colours, fixed, sorted(range(len(graph)), key=nearness_to_the_centre), deadline, turns)
-    return links
+    complete_matching(
+        graph, edges, colours, fixed, sorted(range(len(graph)), key=nearness_to_the_centre), deadline, turns
+    )
+    return edges

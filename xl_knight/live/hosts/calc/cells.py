@@ -14,7 +14,7 @@ from xl_knight.addresses import Area, cell_at
 
 _CONTENTS = 1 | 2 | 4 | 16  # numbers, dates, text and formulas
 _NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")
-_LONGEST_ADDRESS = 255
+_MAX_ADDRESS_LENGTH = 255
 _NO_COLOUR = -1
 
 Colour = tuple[int, int, int]
@@ -64,7 +64,7 @@ class Range(base_classes.Range):
     @property
     def address(self) -> str:
         whole = ",".join(area.absolute() for area in self.areas)
-        return whole if len(whole) <= _LONGEST_ADDRESS else whole[: whole.rindex(",", 0, _LONGEST_ADDRESS + 1)]
+        return whole if len(whole) <= _MAX_ADDRESS_LENGTH else whole[: whole.rindex(",", 0, _MAX_ADDRESS_LENGTH + 1)]
 
     @cached_property
     def api(self) -> Any:

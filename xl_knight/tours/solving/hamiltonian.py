@@ -1,0 +1,175 @@
+"""Settles a request exactly, as the search for a Hamiltonian cycle. It takes holes, ends and an opening.
+
+Two sentinel nodes close the path into a cycle: each is joined to the other, and to one square. `two_factor` gives every
+node two edges and merges the cycles that this makes. If several subtours are left, each is forbidden, and a SAT solver
+is asked for another 2-factor, until there is one cycle or none is possible.
+"""
+
+import random
+from contextlib import ExitStack
+
+from xl_knight.errors import GaveUpError
+from xl_knight.tours.board import Route, Square, is_dark, route_through, squares_by_colour
+from xl_knight.tours.deadline import Deadline
+from xl_knight.tours.request import Request
+from xl_knight.tours.solving.sat import Formula
+from xl_knight.tours.solving.two_factor import (
+    Edges,
+    FixedEdges,
+    Graph,
+    complete_matching,
+    cycles_of,
+    merge_cycles,
+    remove_edges_at,
+    two_factor,
+)
+
+MAX_SQUARES = 1_000_000
+_REMATCHINGS = 20
+
+# For each node: its neighbours, and the variable that says that the edge to each is used.
+EdgeVariables = list[dict[int, int]]
+
+
+def find_hamiltonian_path(request: Request, source: random.Random, deadline: Deadline) -> Route | None:
+    """Return a tour, or None when it is proved that there is none. A closed request must have a start."""
+    board = request.board
+    if len(board) > MAX_SQUARES:
+        raise GaveUpError(
+            f"Gave up: this needs an exhaustive search, whose limit is {MAX_SQUARES:,} squares. "
+            "Another end may need none."
+        )
+    squares = list(board)
+    node_of = {square: node for node, square in enumerate(squares)}
+    start_sentinel, end_sentinel = len(squares), len(squares) + 1
+
+    starts_dark = _starts_dark(request, source)
+    ends_dark = starts_dark == (len(board) % 2 == 1)
+    graph = shuffled_knight_graph(request, node_of, source, deadline)
+    for candidates, is_dark_end, other_sentinel in (
+        (_possible_starts(request), starts_dark, end_sentinel),
+        (_possible_ends(request), ends_dark, start_sentinel),
+    ):
+        nodes = [node_of[square] for square in candidates if is_dark(board, square) == is_dark_end]
+        _add_sentinel(graph, nodes, other_sentinel)
+    colours = [is_dark(board, square) for square in squares] + [not starts_dark, not ends_dark]
+
+    node_at_step = {0: start_sentinel, len(squares) + 1: end_sentinel}
+    node_at_step |= {step: node_of[square] for step, square in request.steps.items()}
+    given_moves = {(node, node_at_step[step + 1]) for step, node in node_at_step.items() if step + 1 in node_at_step}
+    fixed = {(start_sentinel, end_sentinel)} | given_moves
+
+    edges = two_factor(graph, colours, fixed, deadline)
+    if edges is None:
+        return None
+    cycle = _rematch_around_small_cycles(graph, edges, colours, fixed, source, deadline) if request.scramble else None
+    cycle = cycle or _eliminate_subtours(graph, edges, fixed, deadline)
+    if not cycle:
+        return None
+    at = cycle.index(start_sentinel)
+    path = cycle[at + 1 :] + cycle[:at]
+    if path[0] == end_sentinel:  # the cycle was traced from the far end
+        path.reverse()
+    return route_through(board, (squares[node] for node in path if node != end_sentinel))
+
+
+def _starts_dark(request: Request, source: random.Random) -> bool:
+    for step, square in request.steps.items():
+        return is_dark(request.board, square) == (step % 2 == 1)
+    count = squares_by_colour(request.board)
+    if count["dark"] == count["light"]:
+        return source.random() < 0.5  # a tour can be read from either end, so either colour will do
+    return count["dark"] > count["light"]
+
+
+def _possible_starts(request: Request) -> list[Square]:
+    return [request.start] if request.start else list(request.board)
+
+
+def _possible_ends(request: Request) -> list[Square]:
+    if request.end:
+        return [request.end]
+    return request.board.neighbours(request.steps[1]) if request.closed else list(request.board)
+
+
+def shuffled_knight_graph(
+    request: Request, node_of: dict[Square, int], source: random.Random, deadline: Deadline
+) -> Graph:
+    graph: Graph = []
+    for square in node_of:
+        deadline.check()
+        neighbours = [node_of[other] for other in request.board.neighbours(square)]
+        source.shuffle(neighbours)
+        graph.append(neighbours)
+    return graph
+
+
+def _add_sentinel(graph: Graph, nodes: list[int], other_sentinel: int) -> None:
+    sentinel = len(graph)
+    for node in nodes:
+        graph[node].append(sentinel)
+    graph.append([*nodes, other_sentinel])
+
+
+def _rematch_around_small_cycles(
+    graph: Graph, edges: Edges, colours: list[bool], fixed: FixedEdges, source: random.Random, deadline: Deadline
+) -> list[int] | None:
+    """Make new edges all round each cycle that cannot be joined. On a large board, SAT would be far slower."""
+    squares = range(len(graph) - 2)
+    cycles = merge_cycles(graph, edges, fixed, squares, deadline)
+    for _ in range(_REMATCHINGS):
+        if len(cycles) == 1:
+            return cycles[0]
+        stray = [node for cycle in sorted(cycles, key=len)[:-1] for node in cycle if node in squares]
+        around = sorted({other for node in stray for other in (node, *graph[node]) if other in squares})
+        for node in around:
+            source.shuffle(graph[node])
+        complete_matching(graph, edges, colours, fixed, remove_edges_at(edges, fixed, around), deadline)
+        small = [node for cycle in sorted(cycles_of(edges), key=len)[:-1] for node in cycle if node in squares]
+        cycles = merge_cycles(graph, edges, fixed, small, deadline)
+    return None
+
+
+def _eliminate_subtours(graph: Graph, edges: Edges, fixed: FixedEdges, deadline: Deadline) -> list[int] | None:
+    squares = range(len(graph) - 2)  # the sentinels have too many neighbours to try joins from
+    with ExitStack() as stack:
+        formula: Formula | None = None
+        while True:
+            before_merging = cycles_of(edges)
+            cycles = merge_cycles(graph, edges, fixed, squares, deadline)
+            if len(cycles) == 1:
+                return cycles[0]
+            if formula is None:  # most boards never get this far, and so need no SAT solver
+                formula = stack.enter_context(Formula(deadline))
+                variables = _require_two_factor(formula, graph, fixed)
+            for cycle in before_merging + cycles:
+                forbid_subtour(formula, variables, set(cycle))
+            used = formula.solve(near=chosen_variables(variables, edges))
+            if used is None:
+                return None
+            edges = [[other for other, edge in neighbours.items() if edge in used] for neighbours in variables]
+
+
+def _require_two_factor(formula: Formula, graph: Graph, fixed: FixedEdges) -> EdgeVariables:
+    variables: EdgeVariables = []
+    for node, neighbours in enumerate(graph):
+        # An edge has one variable, which its lower node makes.
+        variables.append(
+            {other: variables[other][node] if other < node else formula.variable() for other in neighbours}
+        )
+    for one, other in fixed:
+        formula.require([variables[one][other]])
+    *of_squares, of_start_sentinel, of_end_sentinel = (list(edges.values()) for edges in variables)
+    for edges in of_squares:
+        formula.require_exactly(2, edges)
+    for edges in (of_start_sentinel, of_end_sentinel):
+        formula.require_exactly(1, edges[:-1])  # the last is the fixed edge between the sentinels
+    return variables
+
+
+def chosen_variables(variables: EdgeVariables, edges: Edges) -> set[int]:
+    return {variables[node][other] for node, pair in enumerate(edges) for other in pair}
+
+
+def forbid_subtour(formula: Formula, variables: EdgeVariables, cycle: set[int]) -> None:
+    formula.require(sorted(edge for node in cycle for other, edge in variables[node].items() if other not in cycle))
