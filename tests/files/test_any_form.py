@@ -8,7 +8,7 @@ from tests.files import forms
 from xl_knight import Board, find_tour
 from xl_knight.errors import InputError
 from xl_knight.files.reading import read_parts
-from xl_knight.files.reading.grid import Grid, Hints
+from xl_knight.files.reading.grid import Grid, ReadOptions
 
 BOARDS = [
     *(Board(rows, cols) for rows, cols in [(3, 4), (4, 3), (5, 5), (5, 6), (7, 4), (8, 8), (10, 11)]),
@@ -41,7 +41,7 @@ def random_sample(source):
 def outcome(form, seed, path):
     """Return None if the form cannot hold the sample."""
     sample = random_sample(random.Random(seed))
-    hints = Hints()
+    hints = ReadOptions()
     if form is forms.workbook:
         form(sample, path)
     elif text := form(sample):
@@ -49,7 +49,7 @@ def outcome(form, seed, path):
     else:
         return None
     if form is forms.listed and (sample.holes or not sample.is_whole):
-        hints = Hints((sample.rows, sample.cols), tuple(map(sample.name, sample.holes)))
+        hints = ReadOptions((sample.rows, sample.cols), tuple(map(sample.name, sample.holes)))
     try:
         parts = read_parts(path, hints)
     except InputError:

@@ -10,14 +10,13 @@ from xl_knight import Board, Square, export_tour, find_tour, read_tour
 from xl_knight.errors import KnightError
 from xl_knight.files import reading
 from xl_knight.files.reading import workbook
-from xl_knight.files.reading.grid import Hints
-from xl_knight.files.reading.verdict import checked_tour
+from xl_knight.files.reading.grid import ReadOptions
 
 TOUR = [[1, 4, 7, 10], [12, 9, 2, 5], [3, 6, 11, 8]]
 
 
 def read_grid(path, **hints):
-    return reading.read_grid(path, Hints(**hints))
+    return reading.read_grid(path, ReadOptions(**hints))
 
 
 def lines(separator=",", cell=str, line=lambda rank, text: text, end="\n"):
@@ -283,7 +282,7 @@ def test_any_bytes_give_a_grid_or_our_own_error(tmp_path, seed):
             path = tmp_path / "it.xlsx"
             path.write_bytes(mangled(dice.choice(books).read_bytes(), dice))
         try:
-            checked_tour(read_grid(path))
+            read_grid(path).checked_tour()
             outcomes.add("tour")
         except KnightError as error:
             outcomes.add(error.exit_status)

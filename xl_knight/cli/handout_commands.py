@@ -102,7 +102,7 @@ def _request(asked: options.TourOptions) -> Request:
     require_hand_size(board)
     request = asked.request(board)
     if fault := Faults(Position.of(board, request.steps), board.name).bad_move():
-        raise InputError(f"The given steps cannot be set: {fault.text}. Change them in {asked.source}.")
+        raise InputError(f"The given steps cannot be set: {fault}. Change them in {asked.source}.")
     return request
 
 

@@ -9,7 +9,7 @@ import click
 
 from xl_knight.cli import options
 from xl_knight.errors import InputError
-from xl_knight.files.reading.grid import Hints
+from xl_knight.files.reading.grid import ReadOptions
 from xl_knight.files.seal import began_as
 from xl_knight.live.hosts import installed
 from xl_knight.live.hosts.doctor import examine, mac_script, versions
@@ -95,7 +95,7 @@ def play(file: Path | None, delay: int | None, **given: Any) -> None:
         _play_on_a_new_board(asked, asked.board(), delay)
     elif began_as(file, "export"):
         click.echo(f"{file} has its own path drawn over its Board, so this plays on a new one.", err=True)
-        grid = options.read_with_notes(file, Hints())
+        grid = options.read_with_notes(file, ReadOptions())
         if not asked.chooses_a_tour:
             asked.source, asked.grid = file, grid
         _play_on_a_new_board(asked, asked.board(grid.board, str(file)), delay)

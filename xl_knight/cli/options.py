@@ -12,8 +12,7 @@ import click
 from xl_knight.cli.output import working
 from xl_knight.errors import InputError, KnightError, Option, Wording, quoted
 from xl_knight.files.reading import read_grid
-from xl_knight.files.reading.grid import Grid, Hints
-from xl_knight.files.reading.verdict import checked_steps, checked_tour
+from xl_knight.files.reading.grid import Grid, ReadOptions
 from xl_knight.tours.board import Board, parse_size
 from xl_knight.tours.deadline import TIME_LIMIT, Deadline
 from xl_knight.tours.features import keeps
@@ -76,7 +75,9 @@ def names_in(texts: Iterable[str]) -> tuple[str, ...]:
     return tuple(name for text in texts for name in re.split(r"[,;\s]+", text) if name)
 
 
-def hints_from(size: str | None, without: Iterable[str], hole_mark: Iterable[str], free_mark: Iterable[str]) -> Hints:
+def read_options(
+    size: str | None, without: Iterable[str], hole_mark: Iterable[str], free_mark: Iterable[str]
+) -> ReadOptions:
     holes, free = tuple(hole_mark), tuple(free_mark)
     if both := set(holes) & set(free):
         raise InputError(f"{quoted(both.pop())} is given as both --hole-mark and --free-mark. Keep one.")
@@ -84,12 +85,12 @@ def hints_from(size: str | None, without: Iterable[str], hole_mark: Iterable[str
     names = names_in(without)
     if board:
         Board(board.rows, board.cols, names)  # refuses a hole that is off the board
-    return Hints((board.rows, board.cols) if board else None, names, holes, free)
+    return ReadOptions((board.rows, board.cols) if board else None, names, holes, free)
 
 
-def read_with_notes(path: Path, hints: Hints) -> Grid:
+def read_with_notes(path: Path, options: ReadOptions) -> Grid:
     with working("Reading"):
-        grid = read_grid(path, hints)
+        grid = read_grid(path, options)
     for note in grid.notes:
         click.echo(note, err=True)
     return grid
@@ -149,8 +150,8 @@ class TourOptions:
         Deadline(self.time_limit)
         self.grid = None
         if self.source:
-            hints = hints_from(self.size, self.without, self.hole_mark, self.free_mark)
-            self.grid = read_with_notes(self.source, replace(hints, is_opening=True))
+            options = read_options(self.size, self.without, self.hole_mark, self.free_mark)
+            self.grid = read_with_notes(self.source, replace(options, is_opening=True))
         elif self.hole_mark or self.free_mark:
             raise InputError("--hole-mark and --free-mark say what the marks in a file mean. Add --from FILE.")
 
@@ -181,7 +182,7 @@ class TourOptions:
             raise InputError(f"{file} is the file that --from reads, and is never replaced. Choose another name.")
 
     def request(self, board: Board) -> Request:
-        clues = checked_steps(self.grid) if self.grid else None
+        clues = self.grid.checked_steps() if self.grid else None
         return make_request(
             board,
             self.start,
@@ -204,12 +205,12 @@ class TourOptions:
     def wording(self) -> FlagWording:
         if not self.grid:
             return FlagWording()
-        steps = checked_steps(self.grid)
+        steps = self.grid.checked_steps()
         ends = [option for option, step in (("start", 1), ("end", len(self.grid.board))) if step in steps]
         return FlagWording(ends if self.grid.is_list else ["size", *ends], str(self.source))
 
     def _given_tour(self, grid: Grid) -> Tour:
-        tour = checked_tour(grid, self.closed)
+        tour = grid.checked_tour(self.closed)
         for option, asked, actual in (("--start", self.start, tour[0]), ("--end", self.end, tour[-1])):
             if asked is not None and grid.board.square(asked) != actual:
                 name = grid.board.name(actual)

@@ -1,4 +1,4 @@
-"""The table of marks that `check --report` writes, as a .csv file that Excel opens with its names intact."""
+"""The table of verdicts that `check --report` writes, as a .csv file that Excel opens with its names intact."""
 
 import csv
 import io
@@ -6,14 +6,15 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from xl_knight.files.marking import Mark
+from xl_knight.files.grading import Grade
 
 _HEADINGS = ("File", "Verdict", "Squares reached", "First fault")
 
 
-def report_of(marks: Iterable[tuple[str, Mark]]) -> bytes:
+def report_of(grades: Iterable[tuple[str, Grade]]) -> bytes:
     rows = [
-        (_as_text(name), mark.verdict, "" if mark.reached is None else mark.reached, mark.fault) for name, mark in marks
+        (_as_text(name), grade.verdict, "" if grade.reached is None else grade.reached, grade.fault)
+        for name, grade in grades
     ]
     return _encoded([_HEADINGS, *rows])
 
@@ -43,4 +44,4 @@ def _as_text(name: str) -> str:
 def _encoded(rows: Iterable[Sequence[object]]) -> bytes:
     text = io.StringIO()
     csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
-    return text.getvalue().encode("utf-8-sig", errors="replace")  # the mark tells Excel that it is UTF-8
+    return text.getvalue().encode("utf-8-sig", errors="replace")  # the byte order mark tells Excel that it is UTF-8

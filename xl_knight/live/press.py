@@ -98,7 +98,11 @@ class Press:
         """Return the steps on the Board. One that no tour could have is refused, and selected."""
         faults = self.faults(contents)
         zeros = [square for square, number in contents.numbers.items() if not number and not contents.is_stale]
-        zero = Fault(f"steps count from 1, and there is a 0 at {faults.place(zeros[0])}", zeros[0]) if zeros else None
+        zero = (
+            Fault("out of range", f"steps count from 1, and there is a 0 at {faults.place(zeros[0])}", zeros[0])
+            if zeros
+            else None
+        )
         if fault := zero or faults.repeated() or faults.too_high():
             raise self.refusal(fault, "Not part of a tour")
         return contents.position.steps()
@@ -106,4 +110,4 @@ class Press:
     def refusal(self, fault: Fault, verdict: str) -> InputError:
         if fault.square:
             self.select(fault.square)
-        return InputError(f"{verdict}: {fault.text}. Change that cell, or press Clear.")
+        return InputError(f"{verdict}: {fault}. Change that cell, or press Clear.")

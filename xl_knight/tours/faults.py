@@ -4,15 +4,19 @@ The caller says how to name a square, since that may be a cell of a sheet or a l
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from xl_knight.tours.board import Square, is_jump
 from xl_knight.tours.position import Position
 
 
 class Fault(NamedTuple):
+    kind: Literal["missing", "repeated", "out of range", "no jump", "hole"]
     text: str
     square: Square | None
+
+    def __str__(self) -> str:
+        return self.text
 
 
 class Faults(NamedTuple):
@@ -36,8 +40,8 @@ class Faults(NamedTuple):
         after = f", after {self._step(sound)}" if sound else ""
         missing = f"the number {sound + self.first} is missing{after}"
         if too_high := self.too_high():
-            return Fault(f"{missing}. {too_high.text}", position.knight or too_high.square)
-        return Fault(missing, position.knight or next(iter(position.steps().values())))
+            return Fault("missing", f"{missing}. {too_high}", position.knight or too_high.square)
+        return Fault("missing", missing, position.knight or next(iter(position.steps().values())))
 
     def bad_move(self) -> Fault | None:
         """Unlike `along_the_path`, this looks past any gaps."""
@@ -58,16 +62,16 @@ class Faults(NamedTuple):
         if highest <= total:
             return None
         text = f"{self._step(highest)} is too high for a board of {total:,} squares"
-        return Fault(text, self.position.squares_of(highest)[0])
+        return Fault("out of range", text, self.position.squares_of(highest)[0])
 
     def _step(self, step: int) -> str:
         return f"{step - 1 + self.first} at {self.place(self.position.squares_of(step)[0])}"
 
     def _no_jump_to(self, step: int) -> Fault:
         text = f"{self._step(step - 1)} to {self._step(step)} is not a knight's move"
-        return Fault(text, self.position.squares_of(step)[0])
+        return Fault("no jump", text, self.position.squares_of(step)[0])
 
     def _twice(self, step: int) -> Fault:
         one, other = self.position.squares_of(step)[:2]
         places = f"{self.place(one)} and {self.place(other)}"
-        return Fault(f"the number {step - 1 + self.first} is there twice, at {places}", other)
+        return Fault("repeated", f"the number {step - 1 + self.first} is there twice, at {places}", other)

@@ -7,8 +7,16 @@ from dataclasses import replace
 import numpy as np
 
 from xl_knight.files.reading.edges import cores, without_labels
-from xl_knight.files.reading.grid import BLANK_MARK, Grid, Hints, Part, UnreadableError, is_dense
-from xl_knight.files.reading.marks import grid_of
+from xl_knight.files.reading.grid import (
+    BLANK_MARK,
+    AmbiguousEdgesError,
+    Grid,
+    GridOrError,
+    ReadOptions,
+    UnreadableError,
+    is_dense,
+)
+from xl_knight.files.reading.symbols import grid_of
 from xl_knight.files.reading.table import AXES, BLANK, MISSING, Axis, Table
 from xl_knight.tours.board import MAX_SQUARES, is_jump
 
@@ -16,20 +24,20 @@ _MAX_TYPOS = 2  # numbers that are too high
 _NAME_IT = "Write . in its empty squares, or in a workbook give it the name Board."
 
 
-def read_block(block: Table, hints: Hints, has_neighbours: bool = False) -> Part:
+def read_block(block: Table, options: ReadOptions, has_neighbours: bool = False) -> GridOrError:
     """`has_neighbours` says that there is other text in the file, so that empty cells may be only padding."""
     lines = block.trimmed().lines
     try:
-        grid = _board_in(block, hints, has_neighbours)
+        grid = _board_in(block, options, has_neighbours)
     except UnreadableError as error:
         content = block.without_empty_lines()
         is_wordy = 2 * np.count_nonzero(content.is_word) > np.count_nonzero(content.is_filled)
         is_small = min(content.shape) < 3 and np.count_nonzero(content.is_filled) < 24
-        return UnreadableError(error.cause, lines, bool(error.is_stray or is_wordy or is_small))
+        return type(error)(error.cause, lines, bool(error.is_stray or is_wordy or is_small))
     return replace(grid, lines=lines)
 
 
-def _board_in(block: Table, hints: Hints, has_neighbours: bool) -> Grid:
+def _board_in(block: Table, options: ReadOptions, has_neighbours: bool) -> Grid:
     whole, labelled = without_labels(block)
     inner = whole
     for axis in AXES:
@@ -40,25 +48,30 @@ def _board_in(block: Table, hints: Hints, has_neighbours: bool) -> Grid:
         raise UnreadableError(f"it has labels at {block.first_where(block.is_filled)}, but no grid.", is_stray=True)
     if inner.values.size > MAX_SQUARES:
         raise UnreadableError(f"its grid is over the limit of {MAX_SQUARES:,} squares. {_NAME_IT}")
-    if hints.size == whole.shape != inner.shape:
-        return _grid_of_steps(whole, hints)
+    if options.size == whole.shape != inner.shape:
+        return _grid_of_steps(whole, options)
     has_room = whole.shape != inner.shape or not whole.shows_its_edges
-    if has_room and hints.size and hints.size != inner.shape and (anchored := _from_the_first_cell(inner, hints.size)):
+    if (
+        has_room
+        and options.size
+        and options.size != inner.shape
+        and (anchored := _from_the_first_cell(inner, options.size))
+    ):
         with suppress(UnreadableError):
-            if not grid_of(inner, hints).is_tour:  # a whole tour of another size is told so
-                return _grid_of_steps(anchored, hints)
+            if not grid_of(inner, options).is_tour:  # a whole tour of another size is told so
+                return _grid_of_steps(anchored, options)
     for candidate, note in _candidate_grids(inner, labelled):
         with suppress(UnreadableError):
-            grid = grid_of(candidate, hints)
+            grid = grid_of(candidate, options)
             if grid.is_tour and (len(grid.board) > 2 or (whole.shape == inner.shape and whole.shows_its_edges)):
                 grid.notes += note
                 return grid
     if _is_evenly_spaced(inner):
-        return _grid_of_steps(inner.without_empty_lines(), hints)
-    grid = grid_of(inner, hints)  # a word in it is the plainest reason to refuse it
-    if labelled == set(AXES) or hints.size == inner.shape or _marks_its_own_edges(inner, grid):
-        return _grid_of_steps(inner, hints)
-    return _with_unmarked_edges(whole, inner, hints, has_neighbours)
+        return _grid_of_steps(inner.without_empty_lines(), options)
+    grid = grid_of(inner, options)  # a word in it is the plainest reason to refuse it
+    if labelled == set(AXES) or options.size == inner.shape or _marks_its_own_edges(inner, grid):
+        return _grid_of_steps(inner, options)
+    return _with_unmarked_edges(whole, inner, options, has_neighbours)
 
 
 def _from_the_first_cell(inner: Table, size: tuple[int, int]) -> Table | None:
@@ -102,13 +115,13 @@ def _marks_its_own_edges(inner: Table, grid: Grid) -> bool:
     return int(position.numbers.max()) == len(grid.board) and is_dense(*inner.shape, position.placed)
 
 
-def _with_unmarked_edges(whole: Table, inner: Table, hints: Hints, has_neighbours: bool) -> Grid:
+def _with_unmarked_edges(whole: Table, inner: Table, options: ReadOptions, has_neighbours: bool) -> Grid:
     """Empty cells at the edge could be squares, or padding."""
     first, last = inner.where(0, 0), inner.where(-1, -1)
     sizes = [f"{rows}x{cols}" for rows, cols in (inner.shape, whole.shape)]
     looks_whole = min(inner.shape) >= 3 and is_dense(*inner.shape, int(np.count_nonzero(inner.is_filled)))
     if not whole.shows_its_edges:
-        grid = _grid_of_steps(inner, hints)
+        grid = _grid_of_steps(inner, options)
         if not looks_whole or _too_high(grid):
             raise UnreadableError(
                 f"its cells run from {first} to {last}, but nothing marks the edges of the board. "
@@ -117,15 +130,15 @@ def _with_unmarked_edges(whole: Table, inner: Table, hints: Hints, has_neighbour
         grid.notes.append(f"Read the board as {sizes[0]}, from {first} to {last}. If it is bigger, name it Board.")
         return grid
     if whole.shape == inner.shape:
-        return _grid_of_steps(inner, hints)
+        return _grid_of_steps(inner, options)
     may_be_padding = has_neighbours or (looks_whole and whole.shape[0] != whole.shape[1])
-    needs_them_all = sum(whole.shape) - sum(inner.shape) == 1 and _too_high(grid_of(inner, hints))
+    needs_them_all = sum(whole.shape) - sum(inner.shape) == 1 and _too_high(grid_of(inner, options))
     if may_be_padding and (has_neighbours or not (needs_them_all or inner.values.max() == whole.values.size)):
-        raise UnreadableError(
+        raise AmbiguousEdgesError(
             f"the empty cells round {first} to {last} could be squares or padding, so the board could be {sizes[0]} or "
             f"{sizes[1]}. Give its --size, or write . in its empty squares."
         )
-    grid = _grid_of_steps(whole, hints)
+    grid = _grid_of_steps(whole, options)
     grid.notes.append(
         f"Read the board as {sizes[1]}, from {whole.where(0, 0)} to {whole.where(-1, -1)}: empty entries at its edge "
         "count as squares. If they are not, remove them."
@@ -133,9 +146,9 @@ def _with_unmarked_edges(whole: Table, inner: Table, hints: Hints, has_neighbour
     return grid
 
 
-def _grid_of_steps(table: Table, hints: Hints) -> Grid:
+def _grid_of_steps(table: Table, options: ReadOptions) -> Grid:
     """Refuse a block of numbers that nobody can have meant for a tour."""
-    grid = grid_of(table, hints)
+    grid = grid_of(table, options)
     position = grid.position
     steps = position.numbers[position.numbers > 0]
     repeats = len(steps) - len(np.unique(steps))

@@ -1,8 +1,15 @@
-"""Collects the cells of a file that are not empty, and makes a `Table` of them. Only they take memory until then."""
+"""Collects the cells of a file that are not empty, and makes a `Table` of them. Only they take memory until then.
+
+A sheet's XML is streamed through expat. openpyxl takes several times as long on a million cells. The fast libraries
+fill memory with the whole rectangle out to a stray cell, and hide formulas that have no result.
+"""
 
 import re
+import zipfile
 from array import array
 from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+from xml.parsers import expat
 
 import numpy as np
 
@@ -154,3 +161,28 @@ def table_of(
     table = cells.table(np.array(list(lengths), np.int32), cols, describe, **kind)
     table.values[cols >= np.array(list(lengths.values()), np.int32)[:, None]] = MISSING
     return table
+
+
+class DefinedName(NamedTuple):
+    """`formula` is in Excel's notation. `sheet` is the one that the name belongs to, or None for the workbook."""
+
+    name: str
+    sheet: str | None
+    formula: str
+
+
+def stream_part(archive: zipfile.ZipFile, name: str, parser: expat.XMLParserType, check: Callable[[], None]) -> None:
+    """`check` is called after each megabyte."""
+    part = archive.getinfo(name)
+    parser.buffer_text = True
+    parser.StartDoctypeDeclHandler = refuse_doctype
+    with archive.open(part) as stream:
+        while data := stream.read(1 << 20):
+            parser.Parse(data)
+            check()
+            report_progress(stream.tell(), part.file_size)
+    parser.Parse(b"", True)
+
+
+def refuse_doctype(*declaration: object) -> None:
+    raise ValueError("no workbook has a DOCTYPE")

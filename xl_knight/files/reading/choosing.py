@@ -9,42 +9,40 @@ from collections.abc import Sequence
 import numpy as np
 
 from xl_knight.errors import InputError
-from xl_knight.files.reading.bracketed import read_bracketed
+from xl_knight.files.reading.bracketed import is_stored_json, read_bracketed, read_stored_json
 from xl_knight.files.reading.delimited import read_delimited, separator_of
-from xl_knight.files.reading.frames import with_plain_bars, without_frames_of_marks
-from xl_knight.files.reading.grid import Grid, Hints, Part, UnreadableError
+from xl_knight.files.reading.edges import with_plain_bars, without_frames_of_marks
+from xl_knight.files.reading.grid import Grid, GridOrError, ReadOptions, UnreadableError
 from xl_knight.files.reading.lists import read_lists
-from xl_knight.files.reading.named_boards import read_named_boards
 from xl_knight.files.reading.page import parts_of_page
 from xl_knight.files.reading.spaced import read_spaced
-from xl_knight.files.reading.stored_json import is_stored_json, read_stored_json
-from xl_knight.files.reading.workbook import Workbook
+from xl_knight.files.reading.workbook import Workbook, read_named_boards
 
 _MAX_CELLS_IN_A_LIST = 1_000_000
 
 
-def boards_in_text(text: str, suffix: str, hints: Hints) -> list[Part]:
+def boards_in_text(text: str, suffix: str, options: ReadOptions) -> list[GridOrError]:
     if is_stored_json(text):
-        return [read_stored_json(text, hints)]
+        return [read_stored_json(text, options)]
     lines = without_frames_of_marks(with_plain_bars(text).removesuffix("\n").split("\n"))
     # Lists and brackets are unmistakable, so they go first. The separator is judged on the lines that they leave.
-    parts = _best(read_lists(lines, hints), read_bracketed(text, hints))
+    parts = _best(read_lists(lines, options), read_bracketed(text, options))
     taken = {number for part in parts if not _is_negligible(part) for number in part.lines}
     rest = ["" if number in taken else line for number, line in enumerate(lines)]
     separator = separator_of(rest)
-    grids = read_delimited(rest, separator, suffix, hints) if separator else read_spaced(rest, hints)
+    grids = read_delimited(rest, separator, suffix, options) if separator else read_spaced(rest, options)
     return _boards_among(_best(parts, grids))
 
 
-def boards_in_workbook(workbook: Workbook, hints: Hints) -> list[Part]:
-    if parts := read_named_boards(workbook, hints):
+def boards_in_workbook(workbook: Workbook, options: ReadOptions) -> list[GridOrError]:
+    if parts := read_named_boards(workbook, options):
         return parts
     for title in workbook.visible_titles:
         page = workbook.cells(title).of_sheet()
         is_short = page.values.size <= _MAX_CELLS_IN_A_LIST
         lines = dict(zip(page.numbers[0].tolist(), page.as_text(), strict=True)) if is_short else {}
-        lists = read_lists([lines.get(row, "") for row in range(max(lines, default=-1) + 1)], hints)
-        on_sheet = _best(lists, parts_of_page(page, hints))
+        lists = read_lists([lines.get(row, "") for row in range(max(lines, default=-1) + 1)], options)
+        on_sheet = _best(lists, parts_of_page(page, options))
         grids = [part for part in on_sheet if isinstance(part, Grid)]
         if len(grids) == 1:
             grids[0].sheet = title
@@ -52,22 +50,22 @@ def boards_in_workbook(workbook: Workbook, hints: Hints) -> list[Part]:
     return _boards_among(parts)
 
 
-def _is_negligible(part: Part) -> bool:
+def _is_negligible(part: GridOrError) -> bool:
     """Whether this could as well be a stray number, or a square that a note mentions."""
     if isinstance(part, UnreadableError):
         return part.is_stray
     return part.position.placed < 3 if part.is_list else min(part.board.rows, part.board.cols) < 3
 
 
-def _best(*readings: Sequence[Part]) -> list[Part]:
+def _best(*readings: Sequence[GridOrError]) -> list[GridOrError]:
     """Return the best parts that share no line with a better one of another reader, in the order of the file."""
 
-    def rank(entry: tuple[int, Part]) -> tuple[bool, ...]:
+    def rank(entry: tuple[int, GridOrError]) -> tuple[bool, ...]:
         part = entry[1]
         return _is_negligible(part), not (isinstance(part, Grid) and part.is_tour), not isinstance(part, Grid)
 
     reader_of_line: dict[int, int] = {}
-    chosen: list[Part] = []
+    chosen: list[GridOrError] = []
     for reader, part in sorted(((n, part) for n, parts in enumerate(readings) for part in parts), key=rank):
         if all(reader_of_line.get(number, reader) == reader for number in part.lines):
             reader_of_line |= dict.fromkeys(part.lines, reader)
@@ -75,7 +73,7 @@ def _best(*readings: Sequence[Part]) -> list[Part]:
     return sorted(chosen, key=lambda part: part.lines.start)
 
 
-def _boards_among(parts: list[Part]) -> list[Part]:
+def _boards_among(parts: list[GridOrError]) -> list[GridOrError]:
     if not parts:
         raise InputError(
             "it holds no grid and no list of squares. Write numbers for steps, . for free squares and # for holes."
@@ -92,7 +90,7 @@ def _boards_among(parts: list[Part]) -> list[Part]:
     return kept
 
 
-def _only_repeats(part: Part, tour: Grid) -> bool:
+def _only_repeats(part: GridOrError, tour: Grid) -> bool:
     """Programs print the puzzle before its solution, or a tour both as a list and as a grid."""
     if not isinstance(part, Grid):
         return False

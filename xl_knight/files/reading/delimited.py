@@ -6,9 +6,8 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
 from xl_knight.files.reading.cells import in_a_cell, on_a_line, table_of
-from xl_knight.files.reading.edges import are_labels
-from xl_knight.files.reading.frames import is_ruled_line
-from xl_knight.files.reading.grid import Hints, Part, UnreadableError
+from xl_knight.files.reading.edges import are_labels, is_ruled_line
+from xl_knight.files.reading.grid import GridOrError, ReadOptions, UnreadableError
 from xl_knight.files.reading.page import parts_of_page
 
 _SAMPLE = 500  # lines
@@ -28,14 +27,14 @@ def separator_of(lines: Sequence[str]) -> str | None:
     return None
 
 
-def read_delimited(lines: Sequence[str], separator: str, suffix: str, hints: Hints) -> list[Part]:
+def read_delimited(lines: Sequence[str], separator: str, suffix: str, options: ReadOptions) -> list[GridOrError]:
     is_from_a_spreadsheet = separator != "|" and suffix in (".csv", ".tsv")
     rows = _between_bars(lines) if separator == "|" else _records(lines, separator)
     try:
         page = table_of(rows, len(lines), in_a_cell if is_from_a_spreadsheet else on_a_line)
     except csv.Error:
         return [UnreadableError("a quotation mark in it is never closed. Save it again as .csv.", range(len(lines)))]
-    return parts_of_page(page, hints)
+    return parts_of_page(page, options)
 
 
 def _records(lines: Sequence[str], separator: str) -> Iterator[tuple[int, list[str]]]:

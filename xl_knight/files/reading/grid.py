@@ -1,19 +1,21 @@
-"""What a reader is told, and what it returns: a board with its steps, or a part of the file that it cannot read."""
+"""What a reader is told, and what it returns: a grid with its verdict, or a part of the file that it cannot read."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from xl_knight.errors import InputError
+from xl_knight.errors import InputError, InvalidTourError
 from xl_knight.tours.board import Board, Square
+from xl_knight.tours.faults import Fault, Faults
 from xl_knight.tours.position import Position
+from xl_knight.tours.tour import Tour, tour_from
 
 BLANK_MARK = "blank"  # what a user calls a square with nothing in it
 
 
 @dataclass(frozen=True)
-class Hints:
+class ReadOptions:
     """What the user has said about the file."""
 
     size: tuple[int, int] | None = None
@@ -40,7 +42,7 @@ class Grid:
     first: int = 1  # the file's own number for step 1
     notes: list[str] = field(default_factory=list)
     free_mark: str | None = None  # if every free square has the same one
-    flaw: str | None = None  # a fault that a position cannot hold, such as a square that is listed twice
+    flaw: Fault | None = None  # one that a position cannot hold, such as a square that is listed twice
     sheet: str | None = None
     is_list: bool = False
     is_showing: bool = False
@@ -67,6 +69,39 @@ class Grid:
     def place(self, square: Square) -> str:
         return f"{self.board.name(square)} ({self.where(square)})"
 
+    @property
+    def faults(self) -> Faults:
+        return Faults(self.position, self.place, self.first)
+
+    def first_fault(self) -> Fault | None:
+        """Return None for a tour, and for a sound path that has only stopped early."""
+        return self.faults.along_the_path() or self.flaw
+
+    def progress(self) -> str:
+        reached = f"{len(self.position.route):,} of {len(self.board):,} squares"
+        if self.position.knight is None:
+            return f"{reached}, as it has no steps"
+        return f"{reached}, every move legal, ending on {self.place(self.position.knight)}"
+
+    def checked_tour(self, must_close: bool = False) -> Tour:
+        if not self.is_tour:
+            raise InvalidTourError(f"Not a tour: {self.first_fault() or self.progress()}.")
+        tour = tour_from(self.board, self.position.route)
+        if must_close and not tour.is_closed:
+            raise InvalidTourError(
+                f"An open tour, not a closed one: its end, {self.place(tour[-1])}, is not a knight's move from its "
+                f"start, {self.place(tour[0])}."
+            )
+        return tour
+
+    def checked_steps(self) -> dict[int, Square]:
+        """Return the steps as clues. Each must be there once, and be no higher than the board has squares."""
+        if twice := self.faults.repeated():
+            raise InvalidTourError(f"Not a tour: {twice}.")
+        if fault := self.flaw or self.faults.too_high():
+            raise InvalidTourError(f"Not part of a tour: {fault}.")
+        return self.position.steps()
+
     def is_same_as(self, other: "Grid") -> bool:
         return self.board == other.board and np.array_equal(self.position.numbers, other.position.numbers)
 
@@ -80,7 +115,11 @@ class UnreadableError(InputError):
         self.sheet: str | None = None
 
 
-Part = Grid | UnreadableError
+class AmbiguousEdgesError(UnreadableError):
+    """Empty cells at its edge could be squares or padding."""
+
+
+GridOrError = Grid | UnreadableError
 
 
 def is_dense(rows: int, cols: int, filled: int) -> bool:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from xl_knight.errors import InputError
-from xl_knight.files.reading.grid import Grid, Hints, Part, UnreadableError, is_dense
-from xl_knight.files.reading.verdict import first_fault
+from xl_knight.files.reading.grid import Grid, GridOrError, ReadOptions, UnreadableError, is_dense
 from xl_knight.tours.board import Board, Square, is_jump
+from xl_knight.tours.faults import Fault
 from xl_knight.tours.position import Position
 
 _USUAL_SIDE = 8
@@ -31,10 +31,10 @@ class SquareList(NamedTuple):
     is_in_chess_names: bool
 
 
-def part_of_list(squares: SquareList, lines: range, hints: Hints) -> Part:
+def part_of_list(squares: SquareList, lines: range, options: ReadOptions) -> GridOrError:
     squares = squares._replace(entries=_drop_repeated_endpoints(squares.entries))
     try:
-        grid = _on_a_board(squares, hints) if squares.is_in_chess_names else _pairs_on_a_board(squares, hints)
+        grid = _on_a_board(squares, options) if squares.is_in_chess_names else _pairs_on_a_board(squares, options)
     except InputError as error:
         return UnreadableError(error.cause, lines, is_stray=len(squares.entries) < 3)
     return replace(grid, lines=lines)
@@ -55,16 +55,16 @@ def _drop_repeated_endpoints(entries: list[Entry]) -> list[Entry]:
     return entries
 
 
-def _pairs_on_a_board(squares: SquareList, hints: Hints) -> Grid:
+def _pairs_on_a_board(squares: SquareList, options: ReadOptions) -> Grid:
     entries = squares.entries
-    is_turned = hints.size is not None and not _fits(entries, *hints.size) and _fits(entries, *hints.size[::-1])
+    is_turned = options.size is not None and not _fits(entries, *options.size) and _fits(entries, *options.size[::-1])
     if is_turned:
         entries = [entry._replace(row=entry.col, col=entry.row) for entry in entries]
     order = "column and row" if is_turned else "row and column"
 
     def counting_from(base: int) -> Grid:
         shifted = [entry._replace(row=entry.row - base, col=entry.col - base) for entry in entries]
-        grid = _on_a_board(squares._replace(entries=shifted), hints)
+        grid = _on_a_board(squares._replace(entries=shifted), options)
         grid.notes.append(f"Read each pair as {order} from the top left, counting from {base}.")
         return grid
 
@@ -73,7 +73,7 @@ def _pairs_on_a_board(squares: SquareList, hints: Hints) -> Grid:
     from_one = counting_from(1)
     board = from_one.board
     reaches_the_far_edge = any(entry.row == board.rows or entry.col == board.cols for entry in entries)
-    if reaches_the_far_edge or (first_fault(from_one) and not hints.is_opening):
+    if reaches_the_far_edge or (from_one.first_fault() and not options.is_opening):
         return from_one
     starts = [board.name(Square(entries[0].row - base, entries[0].col - base)) for base in (0, 1)]
     raise InputError(
@@ -87,9 +87,9 @@ def _fits(pairs: list[Entry], rows: int, cols: int) -> bool:
     return all(pair.row < rows + base and pair.col < cols + base for pair in pairs)
 
 
-def _on_a_board(squares: SquareList, hints: Hints) -> Grid:
+def _on_a_board(squares: SquareList, options: ReadOptions) -> Grid:
     entries = squares.entries
-    rows, cols, notes = _size(squares, hints)
+    rows, cols, notes = _size(squares, options)
 
     def square_of(entry: Entry) -> Square:
         square = Square(rows - 1 - entry.row if squares.is_in_chess_names else entry.row, entry.col)
@@ -99,7 +99,7 @@ def _on_a_board(squares: SquareList, hints: Hints) -> Grid:
             )
         return square
 
-    board = Board(rows, cols, [*map(square_of, squares.holes), *hints.holes_on(rows, cols)])
+    board = Board(rows, cols, [*map(square_of, squares.holes), *options.holes_on(rows, cols)])
     steps, first = _step_numbers(entries)
     numbers = np.zeros((rows, cols), np.int32)
     lines = np.zeros((rows, cols), np.int32)
@@ -108,7 +108,8 @@ def _on_a_board(squares: SquareList, hints: Hints) -> Grid:
         square = square_of(entry)
         if numbers[square] or square in board.without:
             cause = f"is visited twice, at steps {numbers[square]} and {step}" if numbers[square] else "is a hole"
-            flaw = f"{board.name(square)} (line {entry.line + 1}) {cause}"
+            text = f"{board.name(square)} (line {entry.line + 1}) {cause}"
+            flaw = Fault("repeated" if numbers[square] else "hole", text, square)
             break
         numbers[square], lines[square] = step, entry.line + 1
     first_line = entries[0].line + 1
@@ -130,14 +131,14 @@ def _step_numbers(entries: list[Entry]) -> tuple[list[int], int]:
     return list(range(1, len(entries) + 1)), 1
 
 
-def _size(squares: SquareList, hints: Hints) -> tuple[int, int, list[str]]:
-    if hints.size:
-        return *hints.size, []
+def _size(squares: SquareList, options: ReadOptions) -> tuple[int, int, list[str]]:
+    if options.size:
+        return *options.size, []
     named = squares.entries + squares.holes
     rows, cols = 1 + max(entry.row for entry in named), 1 + max(entry.col for entry in named)
-    filled = len({entry[:2] for entry in named}) + len(hints.holes)
-    if filled >= rows * cols and (filled >= _MIN_TOUR_SQUARES or squares.holes or not hints.is_opening):
+    filled = len({entry[:2] for entry in named}) + len(options.holes)
+    if filled >= rows * cols and (filled >= _MIN_TOUR_SQUARES or squares.holes or not options.is_opening):
         return rows, cols, []
-    if hints.is_opening or filled < _MIN_TOUR_SQUARES or not is_dense(rows, cols, filled):
+    if options.is_opening or filled < _MIN_TOUR_SQUARES or not is_dense(rows, cols, filled):
         rows = cols = max(rows, cols, _USUAL_SIDE)
     return rows, cols, [f"The list does not give its board, so it is taken to be {rows}x{cols}. If not, add --size."]

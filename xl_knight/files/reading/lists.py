@@ -10,7 +10,7 @@ from typing import Literal
 
 from xl_knight.errors import quoted
 from xl_knight.files.reading.edges import are_labels
-from xl_knight.files.reading.grid import Grid, Hints, Part, UnreadableError
+from xl_knight.files.reading.grid import Grid, GridOrError, ReadOptions, UnreadableError
 from xl_knight.files.reading.list_board import Entry, SquareList, part_of_list
 from xl_knight.tours.board import column_index
 
@@ -34,16 +34,16 @@ _SIGN_OF_A_GRID = re.compile(r"(?<![^\s,;|'\"])[.#·]+(?![^\s,;|'\"])|[,;\t] *[,
 _SAMPLE = 60  # numbers
 
 
-def read_lists(texts: Sequence[str], hints: Hints) -> list[Part]:
+def read_lists(texts: Sequence[str], options: ReadOptions) -> list[GridOrError]:
     lines = [(number, _without_words(text)) for number, text in enumerate(_one_column_of_a_table(texts))]
     kinds = [_kind(texts[number], text) for number, text in lines]
-    parts: list[Part] = []
+    parts: list[GridOrError] = []
     for kind in ("names", "numbers"):
         for paragraphs in _runs(lines, kinds, kind):
             after = paragraphs[-1][-1][0] + 1
             of_holes = list(takewhile(lambda line: kinds[line[0]] == "holes", islice(lines, after, None)))
             holes = [square for _, text in of_holes for square in _NAME.findall(text)]
-            parts += _read_run(paragraphs, kind, holes, hints)
+            parts += _read_run(paragraphs, kind, holes, options)
             if holes and parts:
                 parts[-1].lines = range(parts[-1].lines.start, after + len(of_holes))
     return [_adjacent_typo_error(part, texts, kinds) or part for part in parts]
@@ -104,21 +104,23 @@ def _runs(lines: Lines, kinds: list[Kind], wanted: Kind) -> Iterator[list[Lines]
             yield paragraphs
 
 
-def _read_run(paragraphs: list[Lines], kind: Kind, holes: list[tuple[str, str]], hints: Hints) -> list[Part]:
+def _read_run(
+    paragraphs: list[Lines], kind: Kind, holes: list[tuple[str, str]], options: ReadOptions
+) -> list[GridOrError]:
     """Read it as one list, or as one to a paragraph, or as one to a line: whichever gives a tour."""
 
-    def read(lines: Lines) -> list[Part]:
+    def read(lines: Lines) -> list[GridOrError]:
         try:
             found = [_names(lines, holes)] if kind == "names" else list(_pairs(lines))
         except UnreadableError as error:
             return [error]
-        parts = [part_of_list(squares, range(lines[0][0], lines[-1][0] + 1), hints) for squares in found]
+        parts = [part_of_list(squares, range(lines[0][0], lines[-1][0] + 1), options) for squares in found]
         return _tours_among(parts)[:1] or parts[:1]
 
     whole = read([line for paragraph in paragraphs for line in paragraph])
     if _tours_among(whole):
         return whole
-    parts: list[Part] = []
+    parts: list[GridOrError] = []
     for paragraph in paragraphs:
         as_one = whole if len(paragraphs) == 1 else read(paragraph)
         is_long_lined = (
@@ -130,7 +132,7 @@ def _read_run(paragraphs: list[Lines], kind: Kind, holes: list[tuple[str, str]],
     return whole if is_double_spaced else parts
 
 
-def _tours_among(parts: list[Part]) -> list[Part]:
+def _tours_among(parts: list[GridOrError]) -> list[GridOrError]:
     return [part for part in parts if isinstance(part, Grid) and part.is_tour and len(part.board) > 2]
 
 
@@ -198,7 +200,7 @@ def _is_mostly_legal(entries: list[Entry]) -> bool:
     return bool(moves) and moves.count(2) >= max(0.7 * len(moves), min(2, len(entries) - 1))
 
 
-def _adjacent_typo_error(part: Part, texts: Sequence[str], kinds: list[Kind]) -> UnreadableError | None:
+def _adjacent_typo_error(part: GridOrError, texts: Sequence[str], kinds: list[Kind]) -> UnreadableError | None:
     """A line that touches an unfinished list, and looks like one of its entries, may be a square that was mistyped."""
     if not isinstance(part, Grid) or part.is_tour:
         return None

@@ -4,8 +4,7 @@ import zipfile
 from xml.parsers import expat
 
 from xl_knight.addresses import MAX_COLS, MAX_ROWS, in_excel_notation
-from xl_knight.files.reading.cells import Cells
-from xl_knight.files.reading.sheet_xml import DefinedName, stream_part
+from xl_knight.files.reading.cells import Cells, DefinedName, stream_part
 
 _CELL_TAGS = ("table:table-cell", "table:covered-table-cell")
 _NUMBER_TYPES = ("float", "percentage", "currency")

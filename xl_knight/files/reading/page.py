@@ -8,16 +8,23 @@ import numpy as np
 from xl_knight.errors import quoted
 from xl_knight.files.reading.block import read_block
 from xl_knight.files.reading.edges import are_labels, is_caption
-from xl_knight.files.reading.grid import BLANK_MARK, Grid, Hints, Part, UnreadableError
+from xl_knight.files.reading.grid import (
+    BLANK_MARK,
+    AmbiguousEdgesError,
+    Grid,
+    GridOrError,
+    ReadOptions,
+    UnreadableError,
+)
 from xl_knight.files.reading.table import AXES, MISSING, Axis, Table
 
 _MAX_PIECES = 2000
 _MAX_STACKED = 64
 
 
-def parts_of_page(page: Table, hints: Hints) -> list[Part]:
+def parts_of_page(page: Table, options: ReadOptions) -> list[GridOrError]:
     captions = _caption_rows(page)
-    parts: list[Part] = []
+    parts: list[GridOrError] = []
     for is_text, run in groupby(range(page.shape[0]), key=captions.__getitem__):
         rows = list(run)
         band = page.part(0, slice(rows[0], rows[-1] + 1))
@@ -25,8 +32,8 @@ def parts_of_page(page: Table, hints: Hints) -> list[Part]:
             continue
         beside = [row for row in (rows[0] - 1, rows[-1] + 1) if 0 <= row < page.shape[0]]
         is_padded = any(_is_full_width(page, row) for row in beside)
-        for part in parts_of_block(band, hints, is_padded):
-            parts.append(_ambiguous_caption_error(page, beside, part, hints) or part)
+        for part in parts_of_block(band, options, is_padded):
+            parts.append(_ambiguous_caption_error(page, beside, part, options) or part)
     return parts
 
 
@@ -48,15 +55,17 @@ def _is_full_width(page: Table, row: int) -> bool:
     return bool((page.values[row] != MISSING).all())
 
 
-def _ambiguous_caption_error(page: Table, captions: list[int], part: Part, hints: Hints) -> UnreadableError | None:
+def _ambiguous_caption_error(
+    page: Table, captions: list[int], part: GridOrError, options: ReadOptions
+) -> UnreadableError | None:
     """Where empty cells are squares, a row with one word in it may be a row of the board."""
     if isinstance(part, Grid):
-        if part.free_mark != BLANK_MARK or part.is_tour or hints.size == part.position.numbers.shape:
+        if part.free_mark != BLANK_MARK or part.is_tour or options.size == part.position.numbers.shape:
             return None
         is_labelled = len(part.lines) > part.board.rows
         if is_labelled or (not part.notes and part.position.numbers.max() == len(part.board)):
             return None
-    elif "could be squares or padding" not in part.cause and not part.is_stray:
+    elif not isinstance(part, AmbiguousEdgesError) and not part.is_stray:
         return None
     for row in captions:
         if page.shows_its_edges and _is_full_width(page, row):
@@ -70,16 +79,16 @@ def _ambiguous_caption_error(page: Table, captions: list[int], part: Part, hints
     return None
 
 
-def parts_of_block(block: Table, hints: Hints, has_neighbours: bool = False) -> list[Part]:
+def parts_of_block(block: Table, options: ReadOptions, has_neighbours: bool = False) -> list[GridOrError]:
     """Read the block as one board if it can be one, and otherwise as its pieces if one of them is a board."""
-    whole = read_block(block, hints, has_neighbours)
+    whole = read_block(block, options, has_neighbours)
     if isinstance(whole, Grid) and (whole.is_tour or _has_room_for_its_steps(whole)):
         return [whole]
-    pieces = [part for piece in _cut(block.trimmed()) for part in parts_of_block(piece, hints, has_neighbours=True)]
+    pieces = [part for piece in _cut(block.trimmed()) for part in parts_of_block(piece, options, has_neighbours=True)]
     grids = [part for part in pieces if isinstance(part, Grid) and _stands_alone(part)]
     if grids and (all(grid.is_tour for grid in grids) or not isinstance(whole, Grid) or len(grids) > 1):
         return pieces
-    return _stacked_tours(block.trimmed(), hints) or [whole]
+    return _stacked_tours(block.trimmed(), options) or [whole]
 
 
 def _has_room_for_its_steps(grid: Grid) -> bool:
@@ -105,14 +114,14 @@ def _cut(block: Table) -> Iterator[Table]:
             return
 
 
-def _stacked_tours(block: Table, hints: Hints) -> list[Part]:
+def _stacked_tours(block: Table, options: ReadOptions) -> list[GridOrError]:
     """Tours of one size may follow each other with no gap. There are then as many of them as there are 1s."""
     count = int(np.count_nonzero(block.values == 1))
     axis: Axis
     for axis in AXES if 1 < count <= _MAX_STACKED else ():
         side, rest = divmod(block.shape[axis], count)
         if side >= 3 and not rest:
-            parts = [read_block(block.part(axis, slice(n * side, (n + 1) * side)), hints) for n in range(count)]
+            parts = [read_block(block.part(axis, slice(n * side, (n + 1) * side)), options) for n in range(count)]
             if any(isinstance(part, Grid) and part.is_tour for part in parts):
                 return parts
     return []

@@ -11,9 +11,8 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from xl_knight.files.reading.cells import on_a_line, table_of
-from xl_knight.files.reading.edges import are_labels, is_caption
-from xl_knight.files.reading.frames import is_ruled_line
-from xl_knight.files.reading.grid import Grid, Hints, Part
+from xl_knight.files.reading.edges import are_labels, is_caption, is_ruled_line
+from xl_knight.files.reading.grid import Grid, GridOrError, ReadOptions
 from xl_knight.files.reading.page import parts_of_block
 from xl_knight.files.reading.table import Table, is_word
 
@@ -29,31 +28,31 @@ class Line(NamedTuple):
     words: list[str]
 
 
-def read_spaced(texts: Sequence[str], hints: Hints) -> list[Part]:
-    parts: list[Part] = []
+def read_spaced(texts: Sequence[str], options: ReadOptions) -> list[GridOrError]:
+    parts: list[GridOrError] = []
     for run in _runs(_lines(texts)):
-        found = _read_run(run, hints)
+        found = _read_run(run, options)
         paragraphs = list(_paragraphs(run))
         if len(paragraphs) > 1 and not _has_a_tour(found):
-            found = [part for paragraph in paragraphs for part in _read_run(paragraph, hints)]
+            found = [part for paragraph in paragraphs for part in _read_run(paragraph, options)]
         parts += found
     return parts
 
 
-def _has_a_tour(parts: list[Part]) -> bool:
+def _has_a_tour(parts: list[GridOrError]) -> bool:
     return any(isinstance(part, Grid) and part.is_tour for part in parts)
 
 
-def _read_run(lines: list[Line], hints: Hints) -> list[Part]:
+def _read_run(lines: list[Line], options: ReadOptions) -> list[GridOrError]:
     filled = [line for line in lines if line.words]
     if _is_a_drawing(filled):
-        return parts_of_block(_by_characters(filled), hints)
+        return parts_of_block(_by_characters(filled), options)
     by_words = table_of(((line.number, line.words) for line in lines), len(lines), on_a_line)
-    parts = parts_of_block(by_words, hints)
+    parts = parts_of_block(by_words, options)
     if any(isinstance(part, Grid) for part in parts) and (_has_a_tour(parts) or not _has_gaps(filled)):
         return parts
     aligned = _by_columns(filled) if len(filled) == len(lines) or _is_evenly_spaced(lines) else None
-    return parts_of_block(aligned, hints) if aligned else parts
+    return parts_of_block(aligned, options) if aligned else parts
 
 
 def _lines(texts: Sequence[str]) -> list[Line]:

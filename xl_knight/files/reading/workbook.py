@@ -1,4 +1,7 @@
-"""What the readers of .xlsx and .ods have in common: a zip file that may be damaged, sheets, and defined names."""
+"""Opens an .xlsx or an .ods, and reads the cells that it calls Board.
+
+Each sheet may have that name, and nothing around those cells matters.
+"""
 
 import zipfile
 import zlib
@@ -8,15 +11,21 @@ from typing import BinaryIO
 from xml.etree import ElementTree
 from xml.parsers import expat
 
-from xl_knight.errors import InputError
+from xl_knight.addresses import MAX_COLS, MAX_ROWS, Area, board_of, bounds, cell_at, parse_reference
+from xl_knight.errors import InputError, quoted
+from xl_knight.files.reading.cells import DefinedName
+from xl_knight.files.reading.grid import Grid, GridOrError, ReadOptions, UnreadableError
 from xl_knight.files.reading.ods import OdsWorkbook
+from xl_knight.files.reading.symbols import grid_of
 from xl_knight.files.reading.xlsx import XlsxWorkbook
+from xl_knight.tours.board import MAX_SQUARES, free_mask
 
 Workbook = XlsxWorkbook | OdsWorkbook
 
 MAX_UNPACKED = 1_200_000_000  # holds the largest export
 _CORRUPT = (zipfile.BadZipFile, zlib.error, expat.ExpatError, ElementTree.ParseError)
 _MALFORMED = (LookupError, ValueError, OverflowError, EOFError, NotImplementedError, StopIteration, OSError)
+Reference = tuple[str, list[Area]]
 
 
 @contextmanager
@@ -38,3 +47,59 @@ def open_workbook(stream: BinaryIO) -> Iterator[Workbook]:
         raise InputError(
             "it is damaged, cut short, has a password or is not a workbook. Save it again as .xlsx."
         ) from None
+
+
+def read_named_boards(workbook: Workbook, options: ReadOptions) -> list[GridOrError]:
+    names = [name for name in workbook.names if name.name.lower() == "board"]
+    # As in a formula: the own name of the sheet that is showing comes first, then the workbook's.
+    meant = next((name for scope in (workbook.showing, None) for name in names if name.sheet == scope), None)
+    parts: dict[object, GridOrError] = {}
+    for name in sorted(names, key=lambda name: name is not meant):
+        reference = _reference(workbook, name)
+        try:
+            grid = _read(workbook, name, reference, options)
+            grid.is_showing = name is meant
+            parts.setdefault(str(reference), grid)
+        except UnreadableError as error:
+            sheet = reference[0] if reference else name.sheet
+            parts[name] = UnreadableError(f"on sheet {sheet}, {error.cause}") if sheet and names[1:] else error
+            parts[name].sheet = sheet
+    order = {title: index for index, title in enumerate(workbook.titles)}
+    return sorted(parts.values(), key=lambda part: order[str(part.sheet)] if isinstance(part, Grid) else len(order))
+
+
+def _read(workbook: Workbook, name: DefinedName, reference: Reference | None, options: ReadOptions) -> Grid:
+    if reference is None:
+        raise UnreadableError(
+            f"the name Board is {quoted(name.formula)}, not a block of cells. Select the grid and name it Board again."
+        )
+    title, areas = reference
+    box = bounds(areas)
+    if box.rows * box.cols > MAX_SQUARES:
+        raise UnreadableError(
+            f"its Board is {box.rows}x{box.cols}, over the limit of {MAX_SQUARES:,} squares. Name only the grid."
+        )
+    outside = ~free_mask(board_of(areas)) if len(areas) > 1 else None
+    grid = grid_of(workbook.cells(title).in_area(box), options, _piece(workbook, title), outside)
+    grid.sheet = title
+    return grid
+
+
+def _piece(workbook: Workbook, title: str) -> str | None:
+    """Return a macro workbook's setting."""
+    for scope in (title, None):
+        for name in workbook.names:
+            if (name.name.lower(), name.sheet) == ("piece", scope) and (reference := _reference(workbook, name)):
+                sheet, (area, *_) = reference
+                table = workbook.cells(sheet).in_area(cell_at(area.top, area.left))
+                return table.text(table.values[0, 0])
+    return None
+
+
+def _reference(workbook: Workbook, name: DefinedName) -> Reference | None:
+    sheet, areas = parse_reference(name.formula) or (None, [])
+    title = next((title for title in workbook.titles if sheet and title.lower() == sheet.lower()), None)
+    if title is None:
+        return None
+    box = bounds(areas)
+    return (title, areas) if box.top >= 1 and box.bottom <= MAX_ROWS and box.right <= MAX_COLS else None

@@ -8,8 +8,7 @@ from xml.parsers import expat
 
 from xl_knight.addresses import MAX_COLS, MAX_ROWS
 from xl_knight.errors import InputError
-from xl_knight.files.reading.cells import NO_RESULT, Cells
-from xl_knight.files.reading.sheet_xml import DefinedName, refuse_doctype, stream_part
+from xl_knight.files.reading.cells import NO_RESULT, Cells, DefinedName, refuse_doctype, stream_part
 from xl_knight.tours.board import column_index
 
 _MAX_SMALL_PART = 100_000_000  # for the parts that are read whole

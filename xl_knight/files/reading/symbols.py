@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 
 from xl_knight.errors import quoted
 from xl_knight.files.reading.cells import NO_RESULT
-from xl_knight.files.reading.grid import BLANK_MARK, Grid, Hints, UnreadableError
+from xl_knight.files.reading.grid import BLANK_MARK, Grid, ReadOptions, UnreadableError
 from xl_knight.files.reading.table import BLANK, MISSING, Table, is_word
-from xl_knight.files.reading.verdict import first_fault
 from xl_knight.tours.board import Board, counted, is_jump, squares_where
+from xl_knight.tours.faults import Fault
 from xl_knight.tours.position import Position, is_a_jump_from, step_of_piece
 from xl_knight.workbook_format import PASSING_MARK_PATTERN
 
@@ -32,9 +32,9 @@ _WHEN_ALONE: dict[str, Meaning] = {"s": "start", "start": "start", "k": "piece",
 _MIN_SHAPE_SQUARES = 7
 
 
-def grid_of(table: Table, hints: Hints, piece: str | None = None, outside: Mask | None = None) -> Grid:
+def grid_of(table: Table, options: ReadOptions, piece: str | None = None, outside: Mask | None = None) -> Grid:
     """`piece` is a workbook's own setting, and `outside` marks the cells that its name Board leaves out."""
-    reader = _Marks(table, hints)
+    reader = _Symbols(table, options)
     if outside is not None:
         reader.make_holes(outside)
     reader.settle(piece)
@@ -42,10 +42,10 @@ def grid_of(table: Table, hints: Hints, piece: str | None = None, outside: Mask 
     if not open_marks:
         return reader.grid()
     as_holes, as_free = (reader.grid(dict.fromkeys(open_marks, meaning)) for meaning in ("hole", "free"))
-    fault = first_fault(as_holes)
-    is_same_fault = fault and fault == first_fault(as_free) and "is missing" not in fault
+    fault = as_holes.first_fault()
+    is_same_fault = fault and fault == as_free.first_fault() and fault.kind != "missing"
     are_few = 3 * np.count_nonzero(np.isin(reader.values, open_marks)) <= reader.values.size  # more may be separators
-    if is_same_fault and (are_few or len(as_free.position.route) > 3) and not hints.is_opening:
+    if is_same_fault and (are_few or len(as_free.position.route) > 3) and not options.is_opening:
         return as_free
     mark = reader.name(open_marks[0])
     option = as_an_argument(mark)
@@ -77,16 +77,16 @@ def _plain(mark: str) -> str:
     return mark[0] if len(set(mark)) == 1 and (not mark.isdigit() or mark[0] == "0") else mark
 
 
-class _Marks:
+class _Symbols:
     """`meanings` goes by the table's codes. A number can be a mark too, as 0 often is."""
 
-    def __init__(self, table: Table, hints: Hints) -> None:
-        self.table, self.hints = table, hints
+    def __init__(self, table: Table, options: ReadOptions) -> None:
+        self.table, self.options = table, options
         self.values = table.values.copy()
         self.is_hole = np.zeros(table.shape, np.bool_)
         self.meanings: dict[int, Meaning] = {}
         self.notes: list[str] = []
-        self.flaw: str | None = None
+        self.flaw: Fault | None = None
 
     def name(self, code: int) -> str:
         return self.table.text(code) or BLANK_MARK
@@ -97,7 +97,7 @@ class _Marks:
 
     def settle(self, piece: str | None) -> None:
         self._refuse_short_lines()
-        self._apply_hints()
+        self._apply_options()
         if piece:
             self._find_the_piece(piece)
         if self._count(0) > 1:
@@ -109,7 +109,7 @@ class _Marks:
                 self.meanings[code] = meaning
             elif not _may_be_a_mark(self.name(code)):
                 raise self._not_a_step(code)
-            elif self.hints.has_all_holes:
+            elif self.options.has_all_holes:
                 self.meanings[code] = "free"
 
     def open_marks(self) -> list[int]:
@@ -134,7 +134,7 @@ class _Marks:
         table = replace(self.table, values=self.values[:0])  # the grid need not keep the cells
         free_mark = free_marks.pop() if len(free_marks) == 1 else None
         hole_marks = [self.name(code) for code, meaning in meanings.items() if meaning == "hole" and code != BLANK]
-        if free_mark and hole_marks and 2 * len(position.board) < is_hole.size and not self.hints.hole_marks:
+        if free_mark and hole_marks and 2 * len(position.board) < is_hole.size and not self.options.hole_marks:
             swapped = f"--free-mark {as_an_argument(hole_marks[0])} --hole-mark {as_an_argument(free_mark)}"
             notes.append(f"Read {hole_marks[0]} as a hole. If it is the other way round, add {swapped}")
         grid = Grid(position, lambda square: table.where(*square), table.lines, first, notes, free_mark, self.flaw)
@@ -176,18 +176,18 @@ class _Marks:
                 "The file may be cut short; if not, write . for each free square and # for each hole."
             )
 
-    def _apply_hints(self) -> None:
-        given: dict[str, Meaning] = {_plain(mark): "free" for mark in self.hints.free_marks}
-        given |= {_plain(mark): "hole" for mark in self.hints.hole_marks}
+    def _apply_options(self) -> None:
+        given: dict[str, Meaning] = {_plain(mark): "free" for mark in self.options.free_marks}
+        given |= {_plain(mark): "hole" for mark in self.options.hole_marks}
         numbers = [int(mark) for mark in given if mark.isascii() and mark.isdigit() and len(mark) < 10]
         for code in (*self.open_marks(), *numbers):
             if meaning := given.get(_plain(self.name(code))):
                 self.meanings[code] = meaning
         is_named = np.zeros(self.table.shape, np.bool_)
-        for hole in sorted(self.hints.holes_on(*self.table.shape)):
+        for hole in sorted(self.options.holes_on(*self.table.shape)):
             is_named[hole] = True
             if self.values[hole] > 0 and self.values[hole] not in self.meanings:
-                self.flaw = self.flaw or f"it lands on the hole at {self.table.where(*hole)}"
+                self.flaw = self.flaw or Fault("hole", f"it lands on the hole at {self.table.where(*hole)}", hole)
                 is_named[hole] = False
         self.make_holes(is_named)
 
@@ -233,7 +233,7 @@ class _Marks:
     def _usual_meaning(self, code: int) -> Meaning | None:
         name = self.name(code)
         if code == BLANK:
-            if not self.table.blanks_are_holes or self.hints.has_all_holes:
+            if not self.table.blanks_are_holes or self.options.has_all_holes:
                 return "free"
             self.notes.append(f"Read the blanks as holes. If they are free squares, add --free-mark {BLANK_MARK}.")
             return "hole"
