@@ -14,12 +14,13 @@ from tests.hosts.calc import CalcDriver
 from tests.hosts.excel import ExcelDriver, ask
 from xl_knight.cli import main
 from xl_knight.errors import UnavailableError
-from xl_knight.live.hosts import excel, installed
+from xl_knight.live import hosts
+from xl_knight.live.hosts import excel
 from xl_knight.live.hosts.calc import bridge
 
 
 def usual_host():
-    if not installed.has_excel():
+    if not hosts.has_excel():
         return "calc"
     return "stand-in" if "WINEPREFIX" in os.environ else "excel"
 

@@ -11,7 +11,7 @@ import xlwings as xw
 
 from xl_knight import launch
 from xl_knight.errors import UnavailableError
-from xl_knight.live.hosts import busy, excel, mac, opening
+from xl_knight.live.hosts import busy, excel, opening
 
 
 class Collection(dict):
@@ -21,7 +21,8 @@ class Collection(dict):
 
 def fake_book(name, run=None):
     """It has no `fullname`, as OneDrive's is of no use."""
-    sheet = SimpleNamespace(name="xl-knight", range=lambda cells: SimpleNamespace(raw_value=[[run], *[[""]] * 4]))
+    notes = {"B1": "3", "B4:B8": [[run], *[[""]] * 4]}
+    sheet = SimpleNamespace(name="xl-knight", range=lambda cells: SimpleNamespace(raw_value=notes[cells]))
     return SimpleNamespace(name=name, sheets=Collection({sheet.name: sheet} if run else {}))
 
 
@@ -69,7 +70,7 @@ def test_only_the_launchers_own_cleanup_macro_is_run(monkeypatch):
     monkeypatch.setattr(atexit, "register", at_exit.append)
     monkeypatch.setattr(atexit, "unregister", lambda call: call in at_exit and at_exit.remove(call))
     book = SimpleNamespace(name="Bob's.xlsm", app=SimpleNamespace(macro=lambda name: lambda: macros.append(name)))
-    monkeypatch.setattr(mac, "xw", SimpleNamespace(apps=[fake_excel(), fake_excel(book)]))
+    monkeypatch.setattr(excel, "xw", SimpleNamespace(apps=[fake_excel(), fake_excel(book)]))
     monkeypatch.setattr(sys, "argv", ["-c", "--wb=Bob's.xlsm"])
     with pytest.raises(SystemExit):
         launch.main(["--format=99"])

@@ -8,7 +8,7 @@ from xl_knight.errors import GaveUpError, InvalidTourError, NoTourError
 if TYPE_CHECKING:
     from xl_knight.files.export import export_tour
     from xl_knight.files.reading import read_tour
-    from xl_knight.live.actions import start_knights_tour
+    from xl_knight.live.buttons import start_knights_tour
     from xl_knight.live.hosts.opening import open_book
     from xl_knight.live.knight_tour import KnightTour
     from xl_knight.tours.board import Board, Square
@@ -42,7 +42,7 @@ _MODULE_OF = {
     "find_tour": "tours.solving.solve",
     "open_book": "live.hosts.opening",
     "read_tour": "files.reading",
-    "start_knights_tour": "live.actions",
+    "start_knights_tour": "live.buttons",
 }
 
 

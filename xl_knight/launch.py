@@ -7,12 +7,11 @@ from collections.abc import Sequence
 import xlwings as xw
 
 from xl_knight.errors import KnightError, UnavailableError
-from xl_knight.live.actions import ACTIONS
-from xl_knight.live.hosts import excel, mac
+from xl_knight.live.buttons import ACTIONS, run
+from xl_knight.live.hosts import excel
 from xl_knight.live.hosts.busy import retry_while_busy
 from xl_knight.live.hosts.calc import bridge, engine
-from xl_knight.live.launcher_sheet import LauncherSheet
-from xl_knight.live.runner import run
+from xl_knight.live.run.launcher_sheet import LauncherSheet
 from xl_knight.signals import signals_as_interrupts
 from xl_knight.workbook_format import FORMAT
 
@@ -61,7 +60,7 @@ def _candidates_in_excel(call: argparse.Namespace) -> list[tuple[xw.Book, xw.Boo
     for app in excel.running_apps(call.window):
         for book in excel.books_named(app, call.book):
             # An add-in is not listed among the workbooks, so it needs its exact name.
-            holder = book if call.launcher == call.book else app.books[mac.calling_workbook() or call.launcher]
+            holder = book if call.launcher == call.book else app.books[excel.calling_workbook() or call.launcher]
             candidates.append((book, holder))
     return candidates
 
@@ -69,8 +68,8 @@ def _candidates_in_excel(call: argparse.Namespace) -> list[tuple[xw.Book, xw.Boo
 def main(arguments: Sequence[str] | None = None) -> None:
     """A failure that cannot be told in the workbook goes to standard error, which the launcher shows."""
     excel.patch_xlwings()
-    if caller := mac.calling_workbook():
-        mac.clean_up_at_exit(caller)
+    if caller := excel.calling_workbook():
+        excel.clean_up_at_exit(caller)
     call = parse(arguments)
     try:
         # Excel may be busy still, with the macro that started us or with an edit.

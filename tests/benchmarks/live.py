@@ -11,13 +11,12 @@ from tests.benchmarks.measure import report, seconds
 from tests.hosts.calc import CalcDriver
 from xl_knight import Board
 from xl_knight.files.macro_workbook import write_macro_workbook
-from xl_knight.live import actions, runner
 from xl_knight.live.hosts.calc import bridge
 from xl_knight.tours.game import Game
 
 
 def run(book):
-    assert runner.run(book.book, actions.start).message == "Tour complete"
+    assert book.perform("start") == "Tour complete"
 
 
 def by_hand(book):

@@ -9,7 +9,8 @@ import pytest
 
 from tests.oracle import assert_is_tour, path_in
 from tests.workbooks import own_workbook
-from xl_knight.live.hosts import doctor, installed
+from xl_knight.live import hosts
+from xl_knight.live.hosts import doctor
 from xl_knight.live.hosts.calc import bridge, engine
 
 COMMAND = [sys.executable, "-m", "xl_knight"]
@@ -114,7 +115,7 @@ def test_long_work_shows_progress_on_a_terminal():
 def shown(desktop, monkeypatch):
     """Makes the headless Calc stand for the user's own. Gives the books that are open in it."""
     monkeypatch.setattr(bridge, "users_desktop", lambda: desktop)
-    monkeypatch.setattr(installed, "has_excel", lambda: False)
+    monkeypatch.setattr(hosts, "has_excel", lambda: False)
     yield lambda: engine.books_of(desktop)
     for book in engine.books_of(desktop):
         book.close()
@@ -150,7 +151,7 @@ def test_play_attaches_to_an_open_workbook_and_saves_nothing(cli, shown, tmp_pat
 
 
 def test_doctor_finds_all_in_place_where_calc_works(cli, uno, monkeypatch):
-    monkeypatch.setattr(installed, "default_host", lambda: "calc")
+    monkeypatch.setattr(hosts, "default_host", lambda: "calc")
     status, output, _ = cli("doctor")
     assert (status, re.findall(r"^ok +(\S+):", output, re.MULTILINE)) == (
         0,
@@ -160,8 +161,8 @@ def test_doctor_finds_all_in_place_where_calc_works(cli, uno, monkeypatch):
 
 @pytest.mark.parametrize(("host", "fix"), [("calc", "apt install libreoffice-calc"), ("mac", "runpython install")])
 def test_doctor_gives_the_fix_for_what_is_missing(cli, monkeypatch, tmp_path, host, fix):
-    monkeypatch.setattr(installed, "default_host", lambda: host)
-    monkeypatch.setattr(installed, "find_soffice", lambda: None)
+    monkeypatch.setattr(hosts, "default_host", lambda: host)
+    monkeypatch.setattr(hosts, "find_soffice", lambda: None)
     monkeypatch.setattr(Path, "home", lambda: tmp_path)
     status, output, _ = cli("doctor")
     assert status == 2
@@ -172,8 +173,8 @@ def test_doctor_gives_the_fix_for_what_is_missing(cli, monkeypatch, tmp_path, ho
 def test_a_pythonw_that_opens_a_console_is_noticed(cli, monkeypatch, tmp_path, starter, is_console):
     """distlib's two starters are a real console program and a real windowless one."""
     (tmp_path / "pythonw.exe").write_bytes((resources.files("distlib") / starter).read_bytes())
-    monkeypatch.setattr(installed, "default_host", lambda: "windows")
-    monkeypatch.setattr(installed, "has_excel", lambda: True)
+    monkeypatch.setattr(hosts, "default_host", lambda: "windows")
+    monkeypatch.setattr(hosts, "has_excel", lambda: True)
     monkeypatch.setattr(doctor, "_loads", lambda package, code: doctor.Finding(package, True, ""))
     monkeypatch.setattr(sys, "executable", str(tmp_path / "python.exe"))
     status, output, _ = cli("doctor")

@@ -9,7 +9,7 @@ import time
 import psutil
 import pytest
 
-from xl_knight.live import actions, runner
+from xl_knight.live import buttons
 
 PATIENCE = float(os.environ.get("XL_KNIGHT_PATIENCE", 60))  # seconds; less makes a failing run quicker
 # For a test or a case that repeats another's path through COM, and would take long under Wine.
@@ -56,7 +56,7 @@ class Driver:
 
     def perform(self, action):
         """Do a button's work in this process, which is quicker than starting Python, and return how it ended."""
-        return runner.run(self.book, actions.ACTIONS[action]).message
+        return buttons.run(self.book, buttons.ACTIONS[action]).message
 
     def status(self, words, seconds=PATIENCE):
         """Wait until Status holds these words, and return all of it."""

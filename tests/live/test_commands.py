@@ -4,12 +4,14 @@ import os
 import subprocess
 import sys
 import tempfile
+from functools import partial
 
 import pytest
 
 from xl_knight import Board, find_tour
 from xl_knight.files import macro_workbook
-from xl_knight.live import actions, runner
+from xl_knight.live import buttons
+from xl_knight.live.buttons import start
 
 
 @pytest.fixture
@@ -40,5 +42,5 @@ def test_doctor_reports_a_start_that_fails(scratch, cli, monkeypatch):
 
 def test_play_leaves_no_seed_that_would_not_repeat_its_tour(book):
     book.enter(LastSeed=7)
-    outcome = runner.run(book.book, actions.replay(lambda board: find_tour(Board(8, 8), "a1", "h1", seed=3), 0))
+    outcome = buttons.run(book.book, partial(start.replay, lambda board: find_tour(Board(8, 8), "a1", "h1", seed=3), 0))
     assert (outcome.message, book.value("LastSeed")) == ("Tour complete", "")

@@ -8,8 +8,8 @@ from tests.hosts.driver import not_under_wine
 from tests.oracle import assert_is_tour, path_in
 from tests.workbooks import own_workbook
 from xl_knight import start_knights_tour
-from xl_knight.live import runner
-from xl_knight.live.panel import parse_delay
+from xl_knight.live import buttons
+from xl_knight.live.buttons.panel import parse_delay
 
 
 @pytest.fixture
@@ -109,7 +109,7 @@ def test_a_refusal_comes_before_any_cell_of_the_board_changes(own, options, word
 
 
 def test_with_no_status_cell_a_refusal_exits_with_its_message_and_the_status_bar_is_restored(own, monkeypatch):
-    monkeypatch.setattr(runner, "_SECONDS_TO_READ", 0)
+    monkeypatch.setattr(buttons, "_SECONDS_TO_READ", 0)
     book = own(status=False)
     assert start_knights_tour() == "Tour complete"
     assert str(book.book.app.status_bar).lower() == "false"

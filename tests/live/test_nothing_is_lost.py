@@ -9,8 +9,7 @@ import pytest
 from tests.hosts.driver import not_under_wine, until
 from tests.oracle import DATA, path_in, plain_warnsdorff
 from xl_knight import KnightTour
-from xl_knight.live import actions, runner
-from xl_knight.live.painter import Painter
+from xl_knight.live.sheet.painter import Painter
 
 PATH = plain_warnsdorff(4)
 MINE = "=6*7"
@@ -161,9 +160,9 @@ def test_start_clears_its_own_marks_wherever_python_was_killed_in_a_move(book, m
         for name in ("write", "set_font"):
             patches.setattr(Painter, name, counted(getattr(Painter, name)))
         with pytest.raises(Killed):
-            runner.run(book.book, actions.start)
+            book.perform("start")
     book.enter(Delay=0, Piece="N")
-    assert runner.run(book.book, actions.start).message == "Tour complete"
+    assert book.perform("start") == "Tour complete"
 
 
 @not_under_wine
@@ -176,5 +175,5 @@ def test_start_makes_each_step_with_the_ported_class(book, monkeypatch):
 
     monkeypatch.setattr(KnightTour, "move_piece", watched)
     book.enter(Seed=4, Delay=1)
-    assert runner.run(book.book, actions.start).message == "Tour complete"
+    assert book.perform("start") == "Tour complete"
     assert landings == PATH[1:]

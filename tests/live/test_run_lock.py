@@ -1,7 +1,7 @@
 import os
 import tempfile
 
-from xl_knight.live.run_lock import sole_run
+from xl_knight.live.run.lock import sole_run
 
 
 def test_a_run_leaves_no_file_and_removes_those_of_a_killed_run(tmp_path, monkeypatch):

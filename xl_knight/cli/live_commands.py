@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +12,7 @@ from xl_knight.cli import options
 from xl_knight.errors import InputError
 from xl_knight.files.reading.grid import ReadOptions
 from xl_knight.files.seal import began_as
-from xl_knight.live.hosts import installed
+from xl_knight.live import hosts
 from xl_knight.live.hosts.doctor import examine, mac_script, versions
 from xl_knight.tours.board import Board
 from xl_knight.tours.tour import Tour, summary
@@ -32,13 +33,13 @@ _INSTALLING = {
 }
 
 
-def _host_option(hosts: dict[str, str]) -> Callable[[options.Command], options.Command]:
-    choice = click.Choice(list(hosts), case_sensitive=False)
+def _host_option(choices: dict[str, str]) -> Callable[[options.Command], options.Command]:
+    choice = click.Choice(list(choices), case_sensitive=False)
     return click.option("--for", "host", type=choice, help="The launcher.  [default: this machine's]")
 
 
 def _name_what_is_missing(host: str) -> None:
-    if host == installed.default_host():
+    if host == hosts.default_host():
         missing = [finding for finding in examine(host, is_thorough=False) if not finding.is_fine]
     else:
         missing = [finding for finding in [mac_script()] if host == "mac" and not finding.is_fine]
@@ -58,7 +59,7 @@ def workbook(file: Path, size: str | None, without: tuple[str, ...], host: str |
     """Build an .xlsm workbook whose buttons move the knight."""
     from xl_knight.files.macro_workbook import write_macro_workbook
 
-    host = host or installed.default_host()
+    host = host or hosts.default_host()
     write_macro_workbook(file, options.sized_board(size, without), host, force)
     click.echo(f"Wrote {file}. {_OPENING[host]}")
     _name_what_is_missing(host)
@@ -72,7 +73,7 @@ def addin(file: Path, host: str | None, force: bool) -> None:
     """Build an .xlam add-in, with a ribbon tab for any workbook."""
     from xl_knight.files.macro_workbook import write_addin
 
-    host = host or ("mac" if installed.default_host() == "mac" else "windows")
+    host = host or ("mac" if hosts.default_host() == "mac" else "windows")
     write_addin(file, host, force)
     click.echo(f"Wrote {file}. Keep it where it can stay. {_INSTALLING[host]} The tab Knight's tour appears.")
     _name_what_is_missing(host)
@@ -128,25 +129,25 @@ def _play_on_a_new_board(asked: options.TourOptions, board: Board, delay: int | 
 
 
 def _animate(book: "xw.Book", tour_of: Callable[[Board], Tour], delay: int | None) -> None:
-    from xl_knight.live.actions import replay
-    from xl_knight.live.runner import run
+    from xl_knight.live.buttons import run
+    from xl_knight.live.buttons.start import replay
 
     def announced(board: Board) -> Tour:
         tour = tour_of(board)
         click.echo(f"Playing {summary(tour)}.", err=True)
         return tour
 
-    outcome = run(book, replay(announced, None if delay is None else delay / 1000))
-    if outcome.error:
-        raise outcome.error
-    click.echo(outcome.message)
+    ending = run(book, partial(replay, announced, None if delay is None else delay / 1000))
+    if ending.error:
+        raise ending.error
+    click.echo(ending.message)
 
 
 @click.command()
 @click.option("--try", "tries", is_flag=True, help="Also run the real Start macro, in a scratch workbook.")
 def doctor(tries: bool) -> int:
     """Check what the Start button needs here, and say how to fix it."""
-    host = installed.default_host()
+    host = hosts.default_host()
     findings = list(examine(host))
     for subject, is_fine, detail, is_required in findings:
         click.echo(f"{'ok' if is_fine else 'MISSING' if is_required else 'WARNING':7}  {subject}: {detail}")

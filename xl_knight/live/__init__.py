@@ -1,5 +1,6 @@
 """Everything that happens in an open workbook, through xlwings.
 
-A button's macro starts Python, and `runner` runs one of the `actions`. An action reads the `panel`, has the Board
-inspected, and starts a `playback` of the search. Each step reaches the cells through `KnightTour`, the port of the VBA.
+A button's macro starts Python, which runs one of the `buttons`. That reads the settings and the Board, builds a
+request, acts on it, and has the `display` show the walk. The display is a `KnightTour`, the port of the VBA.
+`run` keeps the time and hears the other buttons, `sheet` reaches the cells, and `hosts` has Excel and Calc.
 """

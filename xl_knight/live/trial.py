@@ -6,12 +6,12 @@ from pathlib import Path
 import xlwings as xw
 
 from xl_knight.errors import InvalidTourError, KnightError
-from xl_knight.live.defined_names import DefinedNames
 from xl_knight.live.hosts import excel
 from xl_knight.live.hosts.busy import retry_while_busy
 from xl_knight.live.hosts.calc import bridge
 from xl_knight.live.hosts.opening import open_with_macros
-from xl_knight.live.regions import text_of
+from xl_knight.live.sheet.defined_names import DefinedNames
+from xl_knight.live.sheet.regions import text_of
 from xl_knight.tours.tour import Tour, summary
 from xl_knight.workbook_format import LAUNCHER_CELLS, LAUNCHER_SHEET
 

@@ -21,6 +21,7 @@ from xl_knight.tours.board import (
 from xl_knight.tours.position import CHUNK, Position, first_bad_move
 from xl_knight.tours.request import Request
 from xl_knight.tours.rules.search import Tally
+from xl_knight.tours.rules.walk import Walk
 
 
 class Origin(NamedTuple):
@@ -75,6 +76,13 @@ class Tour:
     @property
     def is_closed(self) -> bool:
         return is_jump(self[0], self[-1])
+
+    def walk(self, steps_made: int = 1, closed: bool = False) -> Walk:
+        """Return a knight that has made this many of the tour's steps, and whose only moves are the rest."""
+        walk = Request(self._board, dict(enumerate(self, 1)), closed).walk_from(self[0])
+        for square in self[1:steps_made]:
+            walk.push(walk.cell(square))
+        return walk
 
     def __len__(self) -> int:
         return len(self._route)

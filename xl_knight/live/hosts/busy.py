@@ -2,6 +2,9 @@
 
 Excel refuses every call while a cell is being edited or a dialog is open. pywin32 and xlwings often report such a
 refusal as another error, so a failure is judged by its whole chain of causes, and by whether Excel answers now.
+
+The boundary is the class decorator `waits_for_excel`. What is inside it calls Excel freely, and must be safe to repeat.
+What is outside it never meets a busy Excel.
 """
 
 import sys
@@ -9,6 +12,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import wraps
+from types import FunctionType
 from typing import Any, Literal, TypeVar
 
 import xlwings as xw
@@ -34,13 +39,46 @@ class WorkbookClosedError(UnavailableError):
     """The workbook has gone, and there is nobody left to tell."""
 
 
+def waits_for_excel(cls: type[Result]) -> type[Result]:
+    """Make the constructor and each public method retry. The constructor takes the workbook first, as `self.book`."""
+
+    def retrying(method: Callable[..., Any]) -> Callable[..., Any]:
+        @wraps(method)
+        def call(self: Any, *arguments: Any, **options: Any) -> Any:
+            book = arguments[0] if method.__name__ == "__init__" else self.book
+            return retry_while_busy(lambda: method(self, *arguments, **options), book)
+
+        return call
+
+    for name, member in vars(cls).items():
+        if isinstance(member, FunctionType) and (name == "__init__" or not name.startswith("_")):
+            setattr(cls, name, retrying(member))
+    return cls
+
+
 def retry_while_busy(call: Callable[[], Result], book: xw.Book | None = None) -> Result:
     """Make a call that is safe to repeat. Raise `WorkbookClosedError` if it fails because `book` has gone.
 
     Only the outermost of nested calls repeats, so that its checks are made again before its writes.
     """
-    if _is_retrying.get():
-        return call()
+    return call() if _is_retrying.get() else _retry(call, book)
+
+
+def optional_call(call: Callable[[], Result], book: xw.Book) -> Result | None:
+    """For what a run can do without: its cells may have been deleted, or be on a protected sheet."""
+    try:
+        return _retry(call, book)
+    except WorkbookClosedError:
+        raise
+    except Exception:
+        return None
+
+
+def require_open(book: xw.Book) -> None:
+    retry_while_busy(lambda: book.name, book)
+
+
+def _retry(call: Callable[[], Result], book: xw.Book | None) -> Result:
     unrelated = sys.exception()  # we may have been called while another error is handled
     failures = 0
     tell_at: float | None = time.monotonic() + _SECONDS_BEFORE_TELLING
@@ -78,7 +116,7 @@ def _as_the_only_loop() -> Iterator[None]:
 
 
 def _raise_if_final(error: Exception, unrelated: BaseException | None) -> None:
-    if isinstance(error, KnightError) and error.__cause__ is None:
+    if isinstance(error, WorkbookClosedError) or (isinstance(error, KnightError) and error.__cause__ is None):
         raise error
     if any(_NOT_PERMITTED_ON_A_MAC in _codes(cause) for cause in _causes(error, unrelated)):
         raise UnavailableError(

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from xl_knight.errors import UnavailableError
-from xl_knight.live.hosts import installed
+from xl_knight.live import hosts
 from xl_knight.live.hosts.calc import bridge
 
 # A normal exit would let xlwings end any Excel that has no workbook open.
@@ -42,7 +42,7 @@ def examine(host: str, is_thorough: bool = True) -> Iterator[Finding]:
     if host == "calc":
         yield from _calc()
         return
-    has_excel = installed.has_excel()
+    has_excel = hosts.has_excel()
     fix = "Install Microsoft Excel for the desktop, or install LibreOffice and build with --for calc."
     yield Finding("Excel", has_excel, "installed" if has_excel else f"not found. {fix}")
     if host == "mac":

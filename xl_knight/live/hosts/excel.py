@@ -1,19 +1,30 @@
-"""Finds the running Excels and their workbooks, on Windows or a Mac."""
+"""Finds the running Excels and their workbooks, on Windows or a Mac.
+
+What only a Mac needs follows xlwings' source and Microsoft's docs, and has run only on stand-ins.
+"""
 
 import atexit
 import ctypes
 import re
+import subprocess
 import sys
+import time
 import unicodedata
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import xlwings as xw
 
-from xl_knight.live.hosts import installed
+from xl_knight.errors import UnavailableError
+from xl_knight.live import hosts
+
+_SECONDS_TO_OPEN = 120
 
 
 def can_be_driven() -> bool:
-    return installed.has_excel() and _has_engine()
+    return hosts.has_excel() and _has_engine()
 
 
 def _has_engine() -> bool:
@@ -76,3 +87,35 @@ def _may_be_garbled_as(name: str, garbled: str) -> bool:
     """
     plain_parts = re.split(r"[^\x00-\x7f]+", unicodedata.normalize("NFC", name))
     return re.fullmatch(".+".join(map(re.escape, plain_parts)), garbled) is not None
+
+
+def open_as_finder_does(file: Path, find_book: Callable[[], xw.Book | None]) -> xw.Book:
+    """Excel is sandboxed. It asks before it opens a file that a script names, but not one that `open` hands it."""
+    result = subprocess.run(["open", "-a", "Microsoft Excel", str(file)], capture_output=True, text=True)
+    if result.returncode:
+        raise UnavailableError(f"Excel could not be started: {result.stderr.strip()} Start it, and try again.")
+    deadline = time.monotonic() + _SECONDS_TO_OPEN
+    while (book := find_book()) is None:
+        if time.monotonic() > deadline:
+            raise UnavailableError(
+                f"Excel has not opened {file.name}. Answer any question that it asks, and try again."
+            )
+        time.sleep(0.25)
+    return book
+
+
+def calling_workbook() -> str | None:
+    """Return the name of the workbook whose RunPython started this Python. It comes with no character garbled."""
+    return next((word.removeprefix("--wb=") for word in sys.argv if word.startswith("--wb=")), None)
+
+
+def clean_up_at_exit(name: str) -> None:
+    """RunPython shows Python's errors in its macro CleanUp. Run that one, and nobody else's of the same name."""
+    macro = "'{}'!CleanUp".format(name.replace("'", "''"))
+
+    def clean_up() -> None:
+        for app in xw.apps:
+            with suppress(Exception):  # only one Excel has the workbook, and it may be closed by now
+                app.books[name].app.macro(macro)()
+
+    atexit.register(clean_up)

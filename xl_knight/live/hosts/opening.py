@@ -11,7 +11,8 @@ from pathlib import Path
 import xlwings as xw
 
 from xl_knight.errors import UnavailableError
-from xl_knight.live.hosts import excel, installed, mac
+from xl_knight.live import hosts
+from xl_knight.live.hosts import excel
 from xl_knight.live.hosts.busy import retry_while_busy
 from xl_knight.live.hosts.calc import bridge, engine
 
@@ -65,7 +66,7 @@ def show_book(path: Path, as_copy: bool = False) -> xw.Book:
     if sys.platform == "darwin":
         if as_copy:
             file.chmod(stat.S_IREAD)
-        return mac.open_as_finder_does(file, lambda: _already_open_in_excel(file))
+        return excel.open_as_finder_does(file, lambda: _already_open_in_excel(file))
     app = xw.apps.active or xw.App(visible=True, add_book=False)
     return retry_while_busy(lambda: _find(excel.open_books(app), file) or app.books.open(file, read_only=as_copy))
 
@@ -73,7 +74,7 @@ def show_book(path: Path, as_copy: bool = False) -> xw.Book:
 @contextmanager
 def _opened_in_excel(file: Path, visible: bool) -> Iterator[xw.Book]:
     if sys.platform == "darwin" and visible:
-        book = mac.open_as_finder_does(file, lambda: _already_open_in_excel(file))
+        book = excel.open_as_finder_does(file, lambda: _already_open_in_excel(file))
         try:
             yield book
         finally:
@@ -94,7 +95,7 @@ def _already_open_in_excel(file: Path) -> xw.Book | None:
 def _existing(path: Path) -> Path:
     if not path.is_file():
         raise UnavailableError(f"{path} does not exist. Check its name and its folder.")
-    if not excel.can_be_driven() and not installed.find_soffice():
+    if not excel.can_be_driven() and not hosts.find_soffice():
         raise UnavailableError(
             "Neither Microsoft Excel nor LibreOffice Calc was found. Install one; xl-knight export needs neither."
         )

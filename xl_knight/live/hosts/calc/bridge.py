@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from xl_knight.errors import UnavailableError
-from xl_knight.live.hosts import installed
+from xl_knight.live import hosts
 from xl_knight.signals import signals_as_interrupts
 
 _OURS = f"{sys.version_info.major}.{sys.version_info.minor}"
@@ -25,7 +25,7 @@ _PROBE = "import sys; sys.path += sys.argv[1:]; import uno; uno.getComponentCont
 
 
 def require_soffice() -> Path:
-    if soffice := installed.find_soffice():
+    if soffice := hosts.find_soffice():
         return soffice
     raise UnavailableError(
         "LibreOffice Calc was not found. Install it (on Debian or Ubuntu: apt install libreoffice-calc python3-uno)."

@@ -40,14 +40,26 @@ class SheetRegion:
 
     def cells(self, squares: Iterable[Square]) -> list[xw.Range]:
         wanted = list(squares)
-        return self._while_in_place(lambda: [self._range(self.address(square)) for square in wanted])
+        return self._retry_if_moved(lambda: [self._range(self.address(square)) for square in wanted])
 
     def first_cell(self) -> xw.Range:
-        return self._while_in_place(lambda: self._range(address(self.areas[0].top, self.areas[0].left)))
+        return self._retry_if_moved(lambda: self._range(address(self.areas[0].top, self.areas[0].left)))
+
+    def refreshed(self) -> "SheetRegion":
+        """Return the region, with `box` and `areas` where its cells are now."""
+        return self._retry_if_moved(lambda: self)
+
+    def write(self, value: str | float) -> bool:
+        """Write to the first cell, unless it holds a formula: in the user's own workbook, a name may mean anything."""
+        cell = self.first_cell()
+        is_free = not str(cell.formula).startswith("=")
+        if is_free:
+            cell.raw_value = as_raw(value)
+        return is_free
 
     def blocks(self) -> list[tuple[Area, xw.Range]]:
         """Return each area with its range."""
-        return self._while_in_place(lambda: [(area, self._range(str(area))) for area in self.areas])
+        return self._retry_if_moved(lambda: [(area, self._range(str(area))) for area in self.areas])
 
     def rows(self, first: int, stop: int) -> xw.Range:
         """Return these rows of the region, counted from zero."""
@@ -56,7 +68,7 @@ class SheetRegion:
             top, left, _, right = self.box
             return self.sheet.range(str(Area(top + first, left, top + stop - 1, right)))
 
-        return self._while_in_place(get)
+        return self._retry_if_moved(get)
 
     def address(self, square: Square) -> str:
         return address(self.box.top + square.row, self.box.left + square.col)
@@ -75,7 +87,7 @@ class SheetRegion:
                 down, right = divmod(index, area.right - area.left + 1)
                 yield self.square(area.top + down, area.left + right), entry
 
-    def _while_in_place(self, get: Callable[[], Ranges]) -> Ranges:
+    def _retry_if_moved(self, get: Callable[[], Ranges]) -> Ranges:
         return get()  # with no name, there is no way to tell that the cells have moved
 
 
@@ -106,10 +118,12 @@ def region_of(cells: xw.Range) -> SheetRegion:
     raise InputError(f"The areas of this range cannot all be read. {HOW_TO_NAME_A_BOARD}")
 
 
-def as_text(text: str) -> str:
-    """Return what must be written for a cell to hold this text, and not a number, a date or a formula."""
-    is_one_safe_character = len(text) == 1 and (text.isalpha() or text == "#" or not text.isascii())
-    return text if not text or is_one_safe_character else "'" + text
+def as_raw(value: str | float) -> str | float:
+    """Return what must be written for a cell to hold this value. Text must not become a number, a date or a formula."""
+    if not isinstance(value, str):
+        return float(value)
+    is_one_safe_character = len(value) == 1 and (value.isalpha() or value == "#" or not value.isascii())
+    return value if not value or is_one_safe_character else "'" + value
 
 
 def text_of(value: object) -> str:

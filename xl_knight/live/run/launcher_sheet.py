@@ -12,8 +12,9 @@ from typing import NamedTuple
 
 import xlwings as xw
 
+from xl_knight.live.hosts.busy import waits_for_excel
 from xl_knight.live.hosts.excel import names_in
-from xl_knight.live.regions import as_text, text_of
+from xl_knight.live.sheet.regions import as_raw, text_of
 from xl_knight.workbook_format import IDLE_SECONDS, LAUNCHER_CELLS, LAUNCHER_SHEET
 
 PAUSE, STEP, STOP = "P", "S", "X"
@@ -30,8 +31,9 @@ class Click(NamedTuple):
     col: int
 
 
+@waits_for_excel
 class LauncherSheet:
-    """`is_watched` says that the VBA can see whether this process is alive. Every method is safe to repeat."""
+    """`is_watched` says that the VBA can see whether this process is alive."""
 
     def __init__(self, book: xw.Book, run: str, is_watched: bool = False) -> None:
         self.book, self._sheet, self._run = book, book.sheets[LAUNCHER_SHEET], run
@@ -123,4 +125,4 @@ class LauncherSheet:
 
     def _write(self, name: str, text: str) -> None:
         # Our own notes begin with a letter, and the cells are formatted as text.
-        self._sheet.range(LAUNCHER_CELLS[name]).raw_value = text if text[:1].isalpha() else as_text(text)
+        self._sheet.range(LAUNCHER_CELLS[name]).raw_value = text if text[:1].isalpha() else as_raw(text)

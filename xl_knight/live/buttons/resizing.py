@@ -6,12 +6,12 @@ follows. Otherwise `Size` follows the Board, whose rows or columns may have been
 
 from xl_knight.addresses import Area
 from xl_knight.errors import InputError, quoted
-from xl_knight.live.board_display import BoardDisplay
-from xl_knight.live.frame import Frame, entries_in
-from xl_knight.live.inspection import Contents, inspect_board
-from xl_knight.live.painter import refused_if_protected
-from xl_knight.live.panel import Panel
-from xl_knight.live.regions import SheetRegion
+from xl_knight.live.buttons.panel import Panel
+from xl_knight.live.display import Display
+from xl_knight.live.sheet.frame import Frame, entries_in
+from xl_knight.live.sheet.inspection import Contents, inspect_board
+from xl_knight.live.sheet.painter import refused_if_protected
+from xl_knight.live.sheet.regions import SheetRegion
 from xl_knight.workbook_format import HOLE_MARK
 
 Size = tuple[int, int]
@@ -23,7 +23,7 @@ def redraw(panel: Panel) -> tuple[Frame | None, bool]:
     frame = Frame.around(region)
     actual = (region.box.rows, region.box.cols)
     if frame is None:
-        if panel.region("PathLine") and panel.size() not in (None, actual):
+        if panel.output("PathLine") and panel.size() not in (None, actual):
             raise InputError(
                 "Size cannot redraw a Board that was moved away from its labels. Move it back, or empty Size."
             )
@@ -78,8 +78,8 @@ def _clear_what_a_run_left(panel: Panel, size: Size, was_reshaped: bool) -> None
     """Typed steps stay in their cells, and so must not end up outside the Board."""
     look = panel.look()
     contents = inspect_board(panel.board, look.piece)
-    if not contents.typed or (was_reshaped and contents.is_ours_but_for_its_shape):
-        BoardDisplay(contents, look).clear()
+    if not contents.typed or (was_reshaped and contents.left_by_run_before_resize):
+        Display(panel.book, contents, look, None, {}).clear()
     else:
         _require_steps_inside(contents, size)
 

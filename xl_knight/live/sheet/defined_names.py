@@ -13,7 +13,7 @@ import xlwings as xw
 from xl_knight.addresses import Area, bounds, parse_reference
 from xl_knight.errors import InputError, quoted
 from xl_knight.live.hosts.excel import names_in
-from xl_knight.live.regions import HOW_TO_NAME_A_BOARD, Ranges, SheetRegion, region_of
+from xl_knight.live.sheet.regions import HOW_TO_NAME_A_BOARD, Ranges, SheetRegion, region_of
 
 # Picks the part of a name's cells that is used.
 Part = Callable[[list[Area]], list[Area]]
@@ -46,7 +46,7 @@ class NamedRegion(SheetRegion):
         """Give the name to other cells of the sheet. This region is of no use afterwards."""
         self._name.refers_to = "=" + area.absolute(self.sheet.name)
 
-    def _while_in_place(self, get: Callable[[], Ranges]) -> Ranges:
+    def _retry_if_moved(self, get: Callable[[], Ranges]) -> Ranges:
         while True:
             try:
                 ranges = get()

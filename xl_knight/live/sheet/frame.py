@@ -10,7 +10,7 @@ from collections.abc import Iterator
 import xlwings as xw
 
 from xl_knight.addresses import Area, cell_at
-from xl_knight.live.regions import SheetRegion, as_text, text_of
+from xl_knight.live.sheet.regions import SheetRegion, as_raw, text_of
 from xl_knight.tours.board import column_name
 from xl_knight.workbook_format import HOLE_MARK, SQUARE_FORMAT, FrameNote
 
@@ -18,15 +18,14 @@ _MAX_CORNER_DISTANCE = 6  # the user may have inserted rows or columns between t
 
 
 class Frame:
-    """It is found afresh for each use, since the cells may have moved. Every method is safe to repeat."""
+    """It is found afresh for each use, since the cells may have moved."""
 
     def __init__(self, region: SheetRegion, corner: Area, note: FrameNote) -> None:
         self._region, self._corner, self.note = region, corner, note
 
     @classmethod
     def around(cls, region: SheetRegion) -> "Frame | None":
-        region.first_cell()  # brings the region up to date
-        top, left, _, _ = region.box
+        top, left, _, _ = region.refreshed().box
         if top == 1 or left == 1:
             return None
         nearby = Area(max(1, top - _MAX_CORNER_DISTANCE), max(1, left - _MAX_CORNER_DISTANCE), top - 1, left - 1)
@@ -79,7 +78,7 @@ class Frame:
             if not str(entry).startswith("="):  # a formula is the user's, and will be refused
                 value = cell.raw_value
                 spare.copy(cell)
-                cell.raw_value = value if isinstance(value, float) else as_text(text_of(value))
+                cell.raw_value = as_raw("" if value is None else value)
 
     def _cells_without_format(self, area: Area) -> Iterator[xw.Range]:
         """Bisect, since a range of mixed formats reports None."""

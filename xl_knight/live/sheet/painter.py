@@ -1,9 +1,6 @@
-"""Writes values and fonts to the cells of a board, for `KnightTour`. It never touches a fill.
+"""Writes values and fonts to the cells of a board, for `KnightTour`. It never touches a fill."""
 
-Every method is safe to repeat, should Excel turn busy half-way through.
-"""
-
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -11,24 +8,29 @@ import xlwings as xw
 
 from xl_knight import style
 from xl_knight.errors import InputError, quoted
-from xl_knight.live.regions import SheetRegion, as_text
+from xl_knight.live.hosts.busy import waits_for_excel
+from xl_knight.live.sheet.regions import SheetRegion, as_raw
 from xl_knight.tours.board import Square
-from xl_knight.workbook_format import HOLE_MARK
 
 
+@waits_for_excel
 class Painter:
-    def __init__(self, region: SheetRegion) -> None:
-        self.region = region
-        self.step = 1  # the step that the piece is on, which is the next number to leave behind
-        self.holes: Collection[Square] = ()  # those that are typed on the board
-        self.number_font = style.VISITED
+    def __init__(self, book: xw.Book, region: SheetRegion) -> None:
+        self.book, self.region = book, region
         # The fonts that the last few cells were given, so that the next change sends only what differs.
         self._recent: list[tuple[xw.Range, Any, style.CellFont]] = []
 
+    def cell(self, square: Square) -> xw.Range:
+        return self.region.cells([square])[0]
+
+    def square(self, cell: xw.Range) -> Square:
+        square = self.region.square(cell.row, cell.column) if isinstance(cell, xw.Range) else None
+        if square is None or square not in self.region.board:
+            name = cell.address if square else quoted(cell)
+            raise InputError(f"{name} is not a square of the board. Pass one cell of board_area.")
+        return square
+
     def clear(self) -> None:
-        if self.holes:
-            self.fill({}, None)
-            return
         blocks = self.region.blocks()
         with refused_if_protected(self.region):
             for _, cells in blocks:
@@ -36,7 +38,7 @@ class Painter:
 
     def write(self, cell: xw.Range, value: str | int) -> None:
         with refused_if_protected(self.region):
-            cell.raw_value = _raw(value)  # `value` would cost several more round trips to Excel
+            cell.raw_value = as_raw(value)  # `value` would cost several more round trips to Excel
 
     def set_font(self, cell: xw.Range, wanted: style.CellFont) -> None:
         known = [entry for entry in self._recent if entry[0] is cell]
@@ -52,18 +54,14 @@ class Painter:
         blocks = self.region.blocks()
         box = self.region.box
         grid: list[list[str | float]] = [[""] * box.cols for _ in range(box.rows)]
-        for (row, col), value in {**values, **dict.fromkeys(self.holes, HOLE_MARK)}.items():
-            grid[row][col] = _raw(value)
+        for (row, col), value in values.items():
+            grid[row][col] = as_raw(value)
         with refused_if_protected(self.region):
             for area, cells in blocks:
                 top, left = self.region.square(area.top, area.left)
                 if font:
                     _change_font(cells.font, None, font)
                 cells.raw_value = [line[left : left + area.cols] for line in grid[top : top + area.rows]]
-
-
-def _raw(value: str | int) -> str | float:
-    return as_text(value) if isinstance(value, str) else float(value)
 
 
 def _change_font(font: Any, current: style.CellFont | None, wanted: style.CellFont) -> None:

@@ -6,79 +6,82 @@ becomes a change to the `Game`, and the Board is painted when the queue is empty
 
 import time
 
-from xl_knight.addresses import address
 from xl_knight.errors import InputError
-from xl_knight.live.launcher_sheet import HINT, UNDO, Click, LauncherSheet
-from xl_knight.live.playback import completion
-from xl_knight.live.press import Press
-from xl_knight.live.run_control import IdleError, StoppedError
-from xl_knight.live.view import View
+from xl_knight.live.buttons.context import ActionContext
+from xl_knight.live.buttons.playback import completion
+from xl_knight.live.display import Display
+from xl_knight.live.hosts.calc.engine import in_one_repaint
+from xl_knight.live.run import Ending, StoppedError
+from xl_knight.live.run.launcher_sheet import HINT, UNDO, Click, LauncherSheet
 from xl_knight.tours.board import Square, counted
 from xl_knight.tours.deadline import Deadline
 from xl_knight.tours.game import Game, Hint
 from xl_knight.workbook_format import BEST_MARK, LEGAL_MARK
 
 SECONDS_FOR_A_HINT = 5
-_SECONDS_BETWEEN_LOOKS = 0.03
+_POLL_SECONDS = 0.03
 
 
-def play_by_hand(press: Press) -> str:
-    control, launcher = press.control, press.control.launcher
-    if launcher is None:
+def play_by_hand(context: ActionContext) -> Ending:
+    if (launcher := context.control.launcher) is None:
         raise InputError("Play needs the buttons of a macro workbook or of the add-in.")
-    press.redraw()
-    contents = press.inspect()
-    aims = control.call(lambda: press.panel.aims(contents.board, has_start=False))
-    steps = press.steps(contents)
+    contents = context.read_board()
+    request = context.panel.request(contents.board, "EndSquare")
+    steps = context.steps(contents)
     # Undo and Hint mean the finished tour, but Play itself means a new game.
     if contents.position.is_tour and launcher.started_by_play:
-        press.require_nothing_typed(contents)
+        context.require_nothing_typed(contents)
         steps = {}
-    game = Game(contents.board, steps, aims.closed, aims.end)
-    view = press.view(contents, game.given)
-    view.take_over(game.walk)
-    press.update_note(given=None, hints=press.note.hints if game.path else 0)
-    return _Player(press, launcher, view, game).play()
+    game = Game(contents.board, steps, request.closed, request.end)
+    display = context.display(contents, game.given)
+    display.take_over(game.walk)
+    context.update_note(given=None, hints=context.note.hints if game.path else 0)
+    return _Player(context, launcher, display, game).play()
 
 
 class _Player:
-    def __init__(self, press: Press, launcher: LauncherSheet, view: View, game: Game) -> None:
-        self._launcher, self._idle_seconds = launcher, press.control.call(launcher.idle_seconds)
-        self._press, self._control, self._view, self._game = press, press.control, view, game
-        self._hints = press.note.hints
+    def __init__(self, context: ActionContext, launcher: LauncherSheet, display: Display, game: Game) -> None:
+        self._context, self._launcher, self._display, self._game = context, launcher, display, game
+        self._idle_seconds = launcher.idle_seconds()
+        self._hints = context.note.hints
         self._hinted: Square | None = None
         self._remark = ""  # about the latest click
         self._must_move_the_cursor = True
 
-    def play(self) -> str:
-        """Return how the game ended."""
-        game = self._game
+    def play(self) -> Ending:
+        game, display = self._game, self._display
         try:
-            entries = self._control.new_clicks()
+            entries = self._new_entries()
             while True:
                 for entry in entries:
                     self._apply(entry)
-                with self._control.in_one_repaint():
-                    self._view.show(game.walk)
+                with in_one_repaint(display.book):
+                    display.show(game.walk)
                     if game.is_won:
                         break
                     self._prompt()
-                entries = self._wait_for_clicks()
+                if not (entries := self._wait_for_entries()):
+                    return Ending("The game is resting", "resting")
         except StoppedError:
-            self._view.hide_marks()
-            return f"Stopped after {self._squares()}. Press Play to go on."
-        self._view.hide_marks()
-        tour = self._view.checked_tour(game.board)
+            display.hide_marks()
+            return Ending(f"Stopped after {self._squares()}. Press Play to go on.", "stopped")
+        display.hide_marks()
+        tour = display.checked_tour(game.board)
         but = ", but it is not closed" if game.closed and not tour.is_closed else ""
-        return f"{completion(tour.is_closed)}, with {counted(self._hints, 'hint') if self._hints else 'no hints'}{but}."
+        hints = counted(self._hints, "hint") if self._hints else "no hints"
+        return Ending(f"{completion(tour.is_closed)}, with {hints}{but}.")
 
-    def _wait_for_clicks(self) -> list[Click | str]:
+    def _new_entries(self) -> list[Click | str]:
+        self._context.control.listen(is_playing=True)
+        return self._launcher.take_clicks()
+
+    def _wait_for_entries(self) -> list[Click | str]:
+        """Return none if the game has been idle for too long."""
         idle_from = time.monotonic() + self._idle_seconds
-        while not (entries := self._control.new_clicks()):
-            if time.monotonic() > idle_from:
-                # The VBA of format 2 cannot go on with a game at a click.
-                raise IdleError if self._launcher.format >= 3 else StoppedError
-            time.sleep(_SECONDS_BETWEEN_LOOKS)
+        while not (entries := self._new_entries()) and time.monotonic() < idle_from:
+            time.sleep(_POLL_SECONDS)
+        if not entries and self._launcher.format < 3:
+            raise StoppedError  # that VBA cannot go on with a game at a click
         return entries
 
     def _apply(self, entry: Click | str) -> None:
@@ -89,26 +92,19 @@ class _Player:
             game.undo()
         elif entry == HINT and not game.is_won:
             self._take_a_hint()
-        elif isinstance(entry, Click) and (square := self._square_under(entry)) and [square] != game.path[-1:]:
+        elif isinstance(entry, Click) and (square := self._context.square_under(entry)) and [square] != game.path[-1:]:
             objection = game.objection(square)
             self._remark = f"Not there: {objection}. " if objection else ""
             if not objection:
                 game.move(square)
                 self._hinted = None
 
-    def _square_under(self, click: Click) -> Square | None:
-        region = self._press.panel.board
-        self._control.call(region.first_cell)  # brings the region up to date
-        square = region.square(click.row, click.col)
-        is_inside = 0 <= square.row < region.box.rows and 0 <= square.col < region.box.cols
-        return square if is_inside and click.sheet == self._control.call(lambda: region.sheet.index) else None
-
     def _take_a_hint(self) -> None:
         hint = self._game.hint(Deadline(SECONDS_FOR_A_HINT))
         remark = f"Hint: {self._words_for(hint)} "
         if hint.kind != "unknown" and (hint.square or remark) not in (self._hinted, self._remark):
             self._hints += 1  # the same hint again is free
-            self._press.update_note(hints=self._hints)
+            self._context.update_note(hints=self._hints)
         self._remark, self._hinted = remark, hint.square
 
     def _words_for(self, hint: Hint) -> str:
@@ -130,13 +126,13 @@ class _Player:
         game = self._game
         moves = game.moves()
         marks = dict.fromkeys(moves, LEGAL_MARK)
-        self._view.show_marks({**marks, self._hinted: BEST_MARK} if self._hinted else marks)
+        self._display.show_marks({**marks, self._hinted: BEST_MARK} if self._hinted else marks)
         if self._must_move_the_cursor:
-            self._control.try_call(self._move_the_cursor_off_the_board)
+            self._context.select_beside(game.path[-1].row if game.path else 0)
             self._must_move_the_cursor = False
         following = game.given.get(len(game.path) + 1)
         next_move = "any" if not game.path else str(len(game.path) + 1) if following in moves else "lit"
-        self._control.call(lambda: self._launcher.note_next_move(next_move))
+        self._launcher.note_next_move(next_move)
         if not game.path:
             state = "Playing: click a square to start."
         elif not moves:
@@ -144,14 +140,7 @@ class _Player:
         else:
             target = f"step {len(game.path) + 1} on {game.board.name(following)}" if following else "a lit square"
             state = f"Playing: {self._squares()}. Click {target}."
-        self._control.say(self._remark + state)
-
-    def _move_the_cursor_off_the_board(self) -> None:
-        """A click on the cell that is selected already would not be heard."""
-        region, path = self._press.panel.board, self._game.path
-        box = region.box
-        row = box.top + (path[-1].row if path else 0)
-        region.sheet.range(address(row, box.left - 1 if box.left > 1 else box.right + 1)).select()
+        self._context.control.status.say(self._remark + state)
 
     def _squares(self) -> str:
         return f"{len(self._game.path):,} of {len(self._game.board):,} squares"

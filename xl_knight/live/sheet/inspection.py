@@ -14,9 +14,10 @@ import numpy as np
 
 from xl_knight import style
 from xl_knight.errors import InputError, quoted
-from xl_knight.live.painter import refused_if_protected
-from xl_knight.live.regions import SheetRegion, as_text, text_of
+from xl_knight.live.sheet.painter import refused_if_protected
+from xl_knight.live.sheet.regions import SheetRegion, as_raw, text_of
 from xl_knight.tours.board import Board, Square, is_jump
+from xl_knight.tours.faults import Fault, Faults
 from xl_knight.tours.position import Position, step_of_piece
 from xl_knight.workbook_format import HOLE_MARK, PASSING_MARK_PATTERN
 
@@ -56,9 +57,22 @@ class Contents:
         return Position(self.board, numbers)
 
     @property
-    def is_ours_but_for_its_shape(self) -> bool:
+    def left_by_run_before_resize(self) -> bool:
         """Whether a run left these steps, though rows or columns have come or gone since."""
         return bool(self.pieces) and not _ends_with_a_given_step(self.region, self.numbers)
+
+    @property
+    def faults(self) -> Faults:
+        return Faults(self.position, self.region.place)
+
+    def impossible_step(self) -> Fault | None:
+        """Return the fault of a number that no tour could have, whatever its moves."""
+        for square, number in self.numbers.items():
+            if not number and not self.is_stale:
+                return Fault(
+                    "out of range", f"steps count from 1, and there is a 0 at {self.region.place(square)}", square
+                )
+        return self.faults.repeated() or self.faults.too_high()
 
     def require_nothing_typed(self, way_out: str) -> None:
         if self.typed:
@@ -188,4 +202,4 @@ def _require_writable(region: SheetRegion) -> None:
     value, size = cell.raw_value, cell.font.size
     with refused_if_protected(region):
         cell.font.size = size
-        cell.raw_value = value if isinstance(value, float) else as_text(text_of(value))
+        cell.raw_value = as_raw(value if isinstance(value, float) else text_of(value))

@@ -1,0 +1,108 @@
+"""What an action works with: the run's control, the settings, and the Board with its frame."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import xlwings as xw
+
+from xl_knight.errors import InputError
+from xl_knight.live.buttons.panel import Panel
+from xl_knight.live.buttons.resizing import redraw
+from xl_knight.live.display import Display, Look, PathLine
+from xl_knight.live.hosts.busy import optional_call, waits_for_excel
+from xl_knight.live.run import RunControl
+from xl_knight.live.run.launcher_sheet import Click
+from xl_knight.live.sheet.defined_names import DefinedNames
+from xl_knight.live.sheet.frame import Frame
+from xl_knight.live.sheet.inspection import Contents, inspect_board
+from xl_knight.live.sheet.regions import SheetRegion
+from xl_knight.tours.board import Square
+from xl_knight.tours.faults import Fault
+from xl_knight.workbook_format import FrameNote
+
+
+@waits_for_excel
+class ActionContext:
+    def __init__(self, book: xw.Book, control: RunControl) -> None:
+        self.book, self.control = book, control
+        names = DefinedNames(book)
+        # A refusal needs somewhere to go even if there is no Board.
+        control.status.cell = optional_call(lambda: names.find("Status", book.sheets.active.name), book)
+        self.panel = Panel(book, names)
+        control.status.cell = self.panel.output("Status")
+        self._look = self.panel.look()
+        self._frame: Frame | None = None
+
+    def read_board(self) -> Contents:
+        """Bring the Board into step with `Size`, and return what it then holds."""
+        self.redraw()
+        return self.inspect(self.panel.board)
+
+    def redraw(self) -> None:
+        self._frame, has_new_size = redraw(self.panel)
+        if self._frame:
+            optional_call(self._frame.restore_shading, self.book)
+        if has_new_size and (line := self._line()):
+            optional_call(lambda: line.show(None), self.book)  # even if the button then refuses, no old path stays
+
+    def inspect(self, region: SheetRegion) -> Contents:
+        return inspect_board(region, self._look.piece)
+
+    def require_nothing_typed(self, contents: Contents) -> None:
+        launcher = self.control.launcher
+        if launcher and launcher.format >= 2:  # Solve and Clear came with format 2
+            contents.require_nothing_typed("Press Solve to keep the typed steps, or Clear to remove them.")
+        contents.require_nothing_typed("Empty the Board, or give that name to other cells.")
+
+    def steps(self, contents: Contents) -> dict[int, Square]:
+        """Return the steps on the Board. One that no tour could have is refused, and selected."""
+        if fault := contents.impossible_step():
+            raise self.refusal(fault, "Not part of a tour")
+        return contents.position.steps()
+
+    def refusal(self, fault: Fault, verdict: str) -> InputError:
+        if square := fault.square:
+            optional_call(lambda: self.panel.board.cells([square])[0].select(), self.book)
+        return InputError(f"{verdict}: {fault}. Change that cell, or press Clear.")
+
+    def display(self, contents: Contents, given: Mapping[int, Square] | None = None) -> Display:
+        if contents.region is self.panel.board:
+            return Display(self.book, contents, self._look, self._line(), given or {})
+        # An example has its own sheet, with small squares. xlwings will not show it if another Excel is in front.
+        optional_call(contents.region.sheet.activate, self.book)
+        return Display(self.book, contents, self._look._replace(number_size=Look().number_size), None, {})
+
+    def cleared_display(self, contents: Contents, seed: int | None) -> Display:
+        """`seed` is the one that would repeat the run, if any would."""
+        display = self.display(contents)
+        display.clear()
+        self.update_note(hints=0, given=frozenset())
+        self.panel.write("LastSeed", "" if seed is None else seed)
+        return display
+
+    @property
+    def note(self) -> FrameNote:
+        return self._frame.note if self._frame else FrameNote((0, 0), (0, 0))
+
+    def update_note(self, **changes: Any) -> None:
+        """The note is kept in the sheet, so that it is saved with the Board."""
+        if self._frame and (note := self.note._replace(**changes)) != self.note:
+            self._frame = frame = Frame.around(self.panel.board)
+            if frame:
+                optional_call(lambda: frame.write_note(note), self.book)
+
+    def square_under(self, click: Click) -> Square | None:
+        region = self.panel.board.refreshed()
+        square = region.square(click.row, click.col)
+        is_inside = 0 <= square.row < region.box.rows and 0 <= square.col < region.box.cols
+        return square if is_inside and click.sheet == region.sheet.index else None
+
+    def select_beside(self, row: int) -> None:
+        """Move the cursor off the Board, since a click on the cell that is selected already would not be heard."""
+        region = self.panel.board
+        col = -1 if region.box.left > 1 else region.box.cols
+        optional_call(lambda: region.cells([Square(row, col)])[0].select(), self.book)
+
+    def _line(self) -> PathLine | None:
+        cells = self.panel.output("PathLine")
+        return PathLine(cells, is_square=self._frame is not None) if cells else None

@@ -1,0 +1,220 @@
+"""The settings, read from their defined names as people type them, and the ways out of a failure in their words."""
+
+import re
+from collections.abc import Callable, Collection, Sequence
+from typing import TypeVar
+
+import xlwings as xw
+
+from xl_knight import style
+from xl_knight.errors import InputError, Option, Wording, listed, quoted
+from xl_knight.live.display import Look
+from xl_knight.live.hosts.busy import optional_call, waits_for_excel
+from xl_knight.live.sheet.defined_names import DefinedNames, NamedRegion, Part
+from xl_knight.live.sheet.regions import text_of
+from xl_knight.tours.board import Board, Square, counted, parse_size
+from xl_knight.tours.request import Request, choose_seed, parse_order
+from xl_knight.tours.rules.table import parse_rule
+from xl_knight.tours.rules.walk import VBA_ORDER
+from xl_knight.workbook_format import (
+    DEFAULT_DELAY_MS,
+    EXAMPLES,
+    MAX_DELAY_MS,
+    MAX_NUMBER_SIZE,
+    MAX_PIECE_LENGTH,
+    MIN_NUMBER_SIZE,
+    Example,
+)
+
+Setting = TypeVar("Setting")
+
+_YES = {"yes": True, "y": True, "true": True, "1": True, "no": False, "n": False, "false": False, "0": False}
+_NO_SQUARE = ("random", "any")
+_BACKS_UP = {"stop": False, "backup": True, "backtrack": True}
+_CELLS = {
+    "start": "StartSquare",
+    "end": "EndSquare",
+    "closed": "Closed",
+    "rule": "Rule",
+    "order": "Order",
+    "seed": "Seed",
+}
+
+
+def parse_delay(text: str) -> float:
+    """Return seconds.
+
+    >>> parse_delay("250 ms"), parse_delay("1,5s"), parse_delay("1,000")
+    (0.25, 1.5, 1.0)
+    """
+    plain = re.sub(r"^([1-9]\d?)[,.](\d{3})(?=$|m)", r"\1\2", _squeezed(text)).replace(",", ".")
+    match = re.fullmatch(r"(\d*\.?\d+)(ms|msec|milliseconds?)?|(\d*\.?\d+)(s|secs?|seconds?)", plain)
+    if not match or (milliseconds := float(match[1] or 1000 * float(match[3]))) > MAX_DELAY_MS:
+        raise InputError(f"{quoted(text)} is not a delay. Give milliseconds from 0 to {MAX_DELAY_MS}, such as 250.")
+    return milliseconds / 1000
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.lower().split())
+
+
+def _one_of(choices: dict[str, Setting], allowed: str) -> Callable[[str], Setting]:
+    def parse(text: str) -> Setting:
+        if (key := _squeezed(text).replace("-", "")) not in choices:
+            raise InputError(f"{quoted(text)} is not allowed. Choose {allowed}.")
+        return choices[key]
+
+    return parse
+
+
+def _parse_seed(text: str) -> int:
+    if not re.fullmatch(r"\d{1,15}", digits := _squeezed(text)):
+        raise InputError(f"{quoted(text)} is not a seed. Give a whole number of at most 15 digits, or leave it empty.")
+    return int(digits)
+
+
+def _parse_piece(text: str) -> str:
+    if len(text) > MAX_PIECE_LENGTH or re.search(r"\d", text):
+        raise InputError(f"{quoted(text)} cannot be the piece. Give one character that is not a digit.")
+    return text
+
+
+def _parse_board_size(text: str) -> tuple[int, int]:
+    rows, cols = parse_size(text)
+    if min(rows, cols) < 1:
+        raise InputError(f"{quoted(text)} is not a board size. Rows and columns count from 1.")
+    return rows, cols
+
+
+def _parse_number_size(text: str) -> float:
+    match = re.fullmatch(r"(\d{1,2}(?:\.5)?)(?:pt)?", _squeezed(text).replace(",", "."))
+    if not match or not MIN_NUMBER_SIZE <= float(match[1]) <= MAX_NUMBER_SIZE:
+        raise InputError(f"{quoted(text)} is not a font size. Give points from {MIN_NUMBER_SIZE} to {MAX_NUMBER_SIZE}.")
+    return float(match[1])
+
+
+def _example_choices() -> dict[str, Example | None]:
+    spellings = {_squeezed(label): example for label, example in EXAMPLES.items()}
+    numbered = {f"{prefix}{label[0]}": example for label, example in EXAMPLES.items() for prefix in ("", "example")}
+    return {"none": None, "no": None, **spellings, **numbered}
+
+
+@waits_for_excel
+class Panel:
+    """Only `Board` is required. A setting that is missing or empty has its default."""
+
+    def __init__(self, book: xw.Book, names: DefinedNames) -> None:
+        self.book, self._names, self.board = book, names, names.board()
+        self._sheet = self.board.sheet.name
+        self._regions: dict[str, NamedRegion | None] = {}
+
+    def find_board_again(self) -> NamedRegion:
+        """For when the name may have been given to other cells."""
+        self.board = self.board.part(list)
+        return self.board
+
+    def part_of(self, name: str, part: Part) -> NamedRegion | None:
+        region = self._region(name)
+        return region.part(part) if region and len(region.areas) == 1 else None
+
+    def output(self, name: str) -> NamedRegion | None:
+        """A run can do without these names, so one that is broken is passed over."""
+        return optional_call(lambda: self._region(name), self.book)
+
+    def write(self, name: str, value: str | int) -> None:
+        if region := self.output(name):
+            optional_call(lambda: region.write(value), self.book)
+
+    def request(self, board: Board, *settings: str) -> Request:
+        """Read `Closed`, `Seed` and these others. A button is not held up by a typo in one that it does not use."""
+
+        def read(name: str, parse: Callable[[str], Setting], default: Setting) -> Setting:
+            return self._read(name, parse, default) if name in settings else default
+
+        def parse_square(text: str) -> Square | None:
+            return None if _squeezed(text) in _NO_SQUARE else board.square(text)
+
+        ends = {1: read("StartSquare", parse_square, None), len(board): read("EndSquare", parse_square, None)}
+        return Request(
+            board,
+            {step: square for step, square in ends.items() if square},
+            self._read("Closed", _one_of(_YES, "Yes or No"), False),
+            read("Rule", parse_rule, None),
+            read("Order", parse_order, VBA_ORDER),
+            choose_seed(self._read("Seed", _parse_seed, None)),
+        )
+
+    def delay(self) -> float:
+        return self._read("Delay", parse_delay, DEFAULT_DELAY_MS / 1000)
+
+    def size(self) -> tuple[int, int] | None:
+        return self._read("Size", _parse_board_size, None)
+
+    def backs_up(self) -> bool:
+        return self._read("DeadEnds", _one_of(_BACKS_UP, "Stop or Back up"), False)
+
+    def example(self) -> Example | None:
+        return self._read("Example", _one_of(_example_choices(), "None, 1 or 2"), None)
+
+    def has_end_square(self) -> bool:
+        return _squeezed(self._text("EndSquare")) not in ("", *_NO_SQUARE)
+
+    def look(self) -> Look:
+        return Look(
+            self._read("Piece", _parse_piece, style.KNIGHT),
+            self._read("PieceFont", str, style.KNIGHT_FONT),
+            self._read("NumberSize", _parse_number_size, style.VISITED.size),
+        )
+
+    def _region(self, name: str) -> NamedRegion | None:
+        if name not in self._regions:
+            self._regions[name] = self._names.find(name, self._sheet)
+        return self._regions[name]
+
+    def _text(self, name: str) -> str:
+        region = self._region(name)
+        return text_of(region.first_cell().raw_value).strip() if region else ""
+
+    def _read(self, name: str, parse: Callable[[str], Setting], default: Setting) -> Setting:
+        if (region := self._region(name)) is None:
+            return default
+        text = self._text(name)
+        try:
+            return parse(text) if text else default
+        except InputError as error:
+            raise InputError(f"{name} (cell {region.address(Square(0, 0))}): {error}") from None
+
+
+class PanelWording(Wording):
+    """`on_the_board` are the ends that a step settles, and no setting. Undo can take back steps up to `last_played`."""
+
+    def __init__(self, on_the_board: Collection[str] = (), last_played: int = 0) -> None:
+        self._on_the_board, self._last_played = on_the_board, last_played
+
+    def name(self, option: Option) -> str:
+        return _CELLS.get(option, option.replace("_", " "))
+
+    def use(self, option: Option, value: str) -> str:
+        if option in self._on_the_board:
+            return f"move the {_end_word(option)} step to {value}"
+        return f"make the Board {value}" if option == "size" else f"set {self.name(option)} to {value or 'Yes'}"
+
+    def leave_out(self, option: Option) -> str:
+        if option in self._on_the_board:
+            return f"delete the {_end_word(option)} step"
+        return "set Closed to No" if option == "closed" else f"empty {self.name(option)}"
+
+    def raise_limit(self, option: Option) -> str:
+        return "use a smaller Board"  # the workbook has no setting for a limit
+
+    def cut(self, names: Sequence[str]) -> str:
+        return f"type # on {listed(names)}"
+
+    def forget(self, first: int, last: int) -> str:
+        if last == self._last_played:
+            return f"go back to step {first - 1} (press Undo {counted(last - first + 1, 'time')})"
+        return f"delete step {first}" if first == last else f"delete the steps from {first} to {last}"
+
+
+def _end_word(option: Option) -> str:
+    return "first" if option == "start" else "last"

@@ -1,0 +1,133 @@
+"""The buttons that begin with an empty Board: Start, Every start, Accessibility and Clear, and the command `play`."""
+
+import random
+from collections.abc import Callable
+from dataclasses import replace
+
+from xl_knight import style
+from xl_knight.addresses import Area
+from xl_knight.errors import InputError
+from xl_knight.live.buttons.context import ActionContext
+from xl_knight.live.buttons.playback import SECONDS_TO_PROVE, Playback
+from xl_knight.live.knight_tour import random_square
+from xl_knight.live.run import Ending, StoppedError
+from xl_knight.live.sheet.inspection import Contents
+from xl_knight.tours.board import Board, Square, accessibility
+from xl_knight.tours.deadline import Deadline
+from xl_knight.tours.request import Request
+from xl_knight.tours.rules.table import FARTHEST, ORDERED, WARNSDORFF
+from xl_knight.tours.solving.methods import has_tour
+from xl_knight.tours.solving.solve import refusal
+from xl_knight.tours.tour import Tour, tour_from
+from xl_knight.workbook_format import Example
+
+MAX_EVERY_START = 2500  # squares
+
+
+def start_tour(context: ActionContext) -> Ending:
+    control, panel = context.control, context.panel
+    if example := panel.example():
+        contents = _board_for(example, context)
+        request = Request(contents.board, {1: Square(example.side - 1, 0)}, rule=ORDERED, order=example.order)
+    else:
+        contents = context.read_board()
+        request = panel.request(contents.board, "StartSquare", "Rule", "Order")
+    backs_up = bool(example) or panel.backs_up()
+    has_an_end = not example and panel.has_end_square()
+    control.start_pacing(panel.delay)
+    context.require_nothing_typed(contents)
+    if request.start or request.closed:
+        _require_a_tour(replace(request, rule=None))
+
+    display = context.cleared_display(contents, None if example else request.seed)
+    source = random.Random(request.seed)
+    walk = request.walk_from(request.start or random_square(request.board, source), source)
+    rule = FARTHEST if request.closed else request.rule or WARNSDORFF
+    pauses = backs_up and control.launcher is not None  # with no buttons, a pause would never end
+    ending = Playback(control, display, walk, rule, backs_up or request.closed, pauses).play()
+    if has_an_end:
+        return ending.adding("Start cannot aim for the end square. For that, press Clear and then Solve.")
+    return ending
+
+
+def _board_for(example: Example, context: ActionContext) -> Contents:
+    """Return the Board if it is the right size, and otherwise the bottom left of the spare one."""
+    side, panel = example.side, context.panel
+    context.redraw()
+    if panel.board.board == Board(side, side) and not (contents := context.inspect(panel.board)).holes:
+        return contents
+
+    def corner(areas: list[Area]) -> list[Area]:
+        top, left, bottom, right = areas[0]
+        return [Area(max(top, bottom - side + 1), left, bottom, min(right, left + side - 1))]
+
+    spare = panel.part_of("ExampleBoard", corner)
+    if spare is None or (spare.box.rows, spare.box.cols) != (side, side):
+        raise InputError(f"This example needs a {side}x{side} Board with no holes. Set Example to None.")
+    return context.inspect(spare)
+
+
+def _require_a_tour(request: Request) -> None:
+    """With no answer in time, the knight may as well try."""
+    deadline = Deadline(SECONDS_TO_PROVE)
+    if has_tour(request, deadline) is False:
+        raise refusal(request, deadline)
+
+
+def every_start(context: ActionContext) -> Ending:
+    """Play one game from each square with no backing up, and leave a grid of how far each got."""
+    contents = context.read_board()
+    request = replace(context.panel.request(contents.board, "Rule", "Order"), closed=False)
+    if len(request.board) > MAX_EVERY_START:
+        raise InputError(f"Every start is for Boards of up to {MAX_EVERY_START:,} squares. Use a smaller Board.")
+    context.control.start_pacing(context.panel.delay)
+    context.require_nothing_typed(contents)
+
+    display = context.cleared_display(contents, request.seed)
+    source = random.Random(request.seed)
+    reached: dict[Square, int] = {}
+    tours, ending = 0, Ending("Every start")
+    try:
+        for square in request.board:
+            walk = request.walk_from(square, source)
+            game = Playback(context.control, display, walk, request.rule or WARNSDORFF)
+            game.title = f"Running game {len(reached) + 1} of {len(request.board)}, with {tours} complete so far"
+            game.follow()
+            reached[square] = len(walk.path)
+            if walk.is_tour:
+                tour_from(request.board, walk.route())  # the checker
+                tours += 1
+    except StoppedError:
+        ending = Ending("Stopped", "stopped")
+    display.show_table(reached)
+    result = f"{tours} of {len(reached)} games made a complete tour. Each square shows how far its game got."
+    return ending._replace(message=f"{ending.message}: {result}")
+
+
+def show_accessibility(context: ActionContext) -> Ending:
+    contents = context.read_board()
+    context.control.listen()
+    context.require_nothing_typed(contents)
+    table = accessibility(contents.board)
+    context.display(contents).show_table({square: int(table[square]) for square in contents.board})
+    context.update_note(hints=0, given=None)
+    return Ending("Accessibility: each square shows from how many others a knight can reach it.")
+
+
+def clear(context: ActionContext) -> Ending:
+    """The steps go first, so that they cannot stand in the way of a smaller `Size`."""
+    context.control.listen()
+    context.display(context.inspect(context.panel.board)).show_table({}, style.TYPED)
+    context.redraw()
+    context.update_note(hints=0, given=None)
+    return Ending("The Board is clear. Type # for a hole, or a number for a step that Solve must keep.")
+
+
+def replay(tour_of: Callable[[Board], Tour], delay: float | None, context: ActionContext) -> Ending:
+    """Animate a tour that is found first. `delay` takes the place of the setting."""
+    contents = context.read_board()
+    context.require_nothing_typed(contents)
+    tour = tour_of(contents.board)
+    context.control.start_pacing(context.panel.delay if delay is None else lambda: delay)
+    display = context.cleared_display(contents, None)  # no seed would make Start repeat this tour
+    return Playback(context.control, display, tour.walk()).play()

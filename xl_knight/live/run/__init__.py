@@ -1,0 +1,143 @@
+"""What a run has around it: the clock, the buttons, and somewhere to say how it is going.
+
+A search calls `wait_for_move` before each move. While it waits, the buttons and `Delay` are read and `Status` is
+written, each at its own pace, so that a move costs few round trips to Excel.
+"""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Literal, NamedTuple
+
+import xlwings as xw
+
+from xl_knight.errors import InputError
+from xl_knight.live.hosts.busy import optional_call, require_open, waits_for_excel
+from xl_knight.live.run.launcher_sheet import PAUSE, STEP, STOP, LauncherSheet
+from xl_knight.live.sheet.regions import SheetRegion
+
+_POLL_SECONDS, _PAUSED_POLL_SECONDS = 0.2, 0.05  # for the buttons
+_REPORT_SECONDS = 0.5
+_DELAY_POLL_SECONDS = 1.0
+
+
+class Ending(NamedTuple):
+    """How a run ended. A game that is resting has nothing to say, and writes nothing."""
+
+    message: str
+    kind: Literal["finished", "stopped", "resting", "failed"] = "finished"
+    error: Exception | None = None
+    is_in_status: bool = True
+
+    def adding(self, sentence: str) -> "Ending":
+        return self._replace(message=f"{self.message.removesuffix('.')}. {sentence}")
+
+
+class StoppedError(Exception):
+    """Stop was pressed, or a newer run wants the Board."""
+
+
+@waits_for_excel
+class StatusLine:
+    """The cell `Status`, or else the status bar."""
+
+    def __init__(self, book: xw.Book, launcher: LauncherSheet | None) -> None:
+        # The add-in's Excel is still there when the workbook has been closed.
+        self.book = launcher.book if launcher else book
+        self.cell: SheetRegion | None = None
+        self.text = ""
+        self._has_the_bar = False
+        self._old_bar: object = False if launcher else None  # a launcher has left only "Starting Python..." there
+
+    def say(self, text: str) -> bool:
+        """Return whether the text is in `Status`."""
+        self.text = text
+        if self.cell and optional_call(partial(self.cell.write, text), self.book):
+            return True
+        if self._old_bar is None:
+            self._old_bar = self.book.app.status_bar
+        self.cell, self._has_the_bar = None, True
+        self.book.app.status_bar = text[:250]
+        return False
+
+    def restore_bar(self) -> None:
+        if self._has_the_bar:
+            # Excel takes the bar back on False, which a Mac reports as text.
+            self.book.app.status_bar = False if str(self._old_bar).lower() == "false" else self._old_bar
+
+
+class RunControl:
+    """`delay` is in seconds, and 0 means that nothing is animated."""
+
+    def __init__(self, book: xw.Book, launcher: LauncherSheet | None, is_replaced: Callable[[], bool]) -> None:
+        self.book, self.launcher, self._is_replaced = book, launcher, is_replaced
+        self.status = StatusLine(book, launcher)
+        self.delay, self.is_paused = 0.0, False
+        self._read_delay: Callable[[], float] = lambda: 0.0
+        self._steps_asked = 0
+        self._complaint = ""  # about a Delay that cannot be read
+        self._last_move = self._next_poll = self._next_report = self._next_delay_poll = 0.0
+
+    @property
+    def is_animated(self) -> bool:
+        return bool(self.delay) or self.is_paused
+
+    def start_pacing(self, read_delay: Callable[[], float]) -> None:
+        self._read_delay, self.delay = read_delay, read_delay()
+        self.listen()
+
+    def listen(self, is_playing: bool = False) -> None:
+        """Act on the buttons and on a new Delay."""
+        presses = self.launcher.new_presses() if self.launcher else ""
+        if STOP in presses or self._is_replaced():
+            raise StoppedError
+        for press in presses:
+            if press == STEP:
+                self._steps_asked += self.is_paused  # the first press only pauses
+                self.is_paused = True
+            elif press == PAUSE:
+                self.is_paused, self._steps_asked = not self.is_paused, 0
+        if self.launcher:
+            self.launcher.acknowledge(is_waiting=is_playing or self.is_paused)
+        if presses or time.monotonic() >= self._next_delay_poll:
+            if is_playing:
+                require_open(self.book)  # the add-in's notes outlive the workbook that it serves
+            self._update_delay()
+        self._next_poll = time.monotonic() + (_PAUSED_POLL_SECONDS if self.is_paused else _POLL_SECONDS)
+
+    def _update_delay(self) -> None:
+        try:
+            self.delay, self._complaint = self._read_delay(), ""
+        except InputError as error:  # a typo must not end the run; the old delay holds
+            self._complaint = f" {error}"
+        self._next_delay_poll = time.monotonic() + _DELAY_POLL_SECONDS
+
+    def wait_for_move(self, progress: Callable[[], str], on_pause: Callable[[], str]) -> None:
+        """Return when the next move is due. Painting has used up part of the delay already."""
+        has_announced_pause = False
+        self._last_move = self._last_move or time.monotonic()
+        while True:
+            if time.monotonic() >= self._next_poll:
+                self.listen()
+            now = time.monotonic()
+            if self.is_paused and self._steps_asked:
+                self._steps_asked -= 1
+                self._last_move = now
+                return
+            if self.is_paused:
+                if not has_announced_pause:
+                    self.status.say(on_pause() + self._complaint)
+                has_announced_pause, self._next_report = True, 0.0
+                time.sleep(_PAUSED_POLL_SECONDS)
+                continue
+            has_announced_pause = False
+            if now >= self._next_report:
+                if (report := progress() + self._complaint) != self.status.text:
+                    self.status.say(report)
+                self._next_report = now + _REPORT_SECONDS
+            due = self._last_move + self.delay
+            if now >= due:
+                # A little lateness is made up for; a long wait, such as an edit, is not.
+                self._last_move = due if now - due < self.delay else now
+                return
+            time.sleep(max(0.0, min(due, self._next_poll) - time.monotonic()))
