@@ -4,6 +4,7 @@ import openpyxl
 import pytest
 
 from xl_knight.files import text
+from xl_knight.tours.position import Position
 
 SUFFIXES = ["xlsx", "csv", "json", "png", "svg", "gif"]
 
@@ -33,13 +34,13 @@ def test_only_the_command_that_wrote_a_workbook_replaces_it(cli):
 
 @pytest.mark.parametrize(("failure", "status"), [(KeyboardInterrupt(), 130), (OSError(28, "No space left"), 2)])
 def test_a_failed_write_leaves_the_old_file_whole(cli, tmp_path, monkeypatch, failure, status):
-    def half(tour):
-        yield b"1,2"
+    def half(position):
+        yield ["1", "2"]
         raise failure
 
     cli("export it.csv")
     old = (tmp_path / "it.csv").read_bytes()
-    monkeypatch.setattr(text, "csv_lines", half)
+    monkeypatch.setattr(Position, "texts", half)
     assert cli("export it.csv --force")[0] == status
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [old]
 
@@ -76,5 +77,6 @@ def test_a_file_that_is_saved_while_ours_is_being_written_is_kept(cli, tmp_path,
     cli("export it.json")
     monkeypatch.setattr(text, "write_json", save_meanwhile)
     status, _, message = cli("export it.json")
-    assert (status, "may hold your work" in message) == (2, True)
+    assert status == 2
+    assert "may hold your work" in message
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]

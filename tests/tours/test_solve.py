@@ -180,7 +180,7 @@ def test_running_out_of_time_is_giving_up_and_not_a_no():
 def test_a_request_too_big_to_search_gives_up_and_names_the_limit(monkeypatch):
     with pytest.raises(GaveUpError, match="limit of 200,000 ways"):
         find_tour(Board(40, 40), clues={800: "a1"})
-    monkeypatch.setattr("xl_knight.tours.solving.one_loop.MAX_SQUARES", 20)
+    monkeypatch.setattr("xl_knight.tours.solving.hamiltonian.MAX_SQUARES", 20)
     with pytest.raises(GaveUpError, match="limit is 20 squares"):
         find_tour(Board(5, 5), "c3", "b2")
 

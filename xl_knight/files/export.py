@@ -6,6 +6,7 @@ Each writer's library loads only when its format is asked for, so that a command
 import os
 from collections.abc import Callable, Iterator
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -63,28 +64,11 @@ def _write_xlsx(export: Export, stream: BinaryIO) -> None:
     write_workbook(export.tour, export.file_name, stream)
 
 
-def _draw_png(picture: Picture, stream: BinaryIO) -> None:
-    from xl_knight.files.pictures.raster import write_png
+def _drawer(module: str, function: str) -> Drawer:
+    def draw(picture: Picture, stream: BinaryIO) -> None:
+        getattr(import_module(f"xl_knight.files.pictures.{module}"), function)(picture, stream)
 
-    write_png(picture, stream)
-
-
-def _draw_gif(picture: Picture, stream: BinaryIO) -> None:
-    from xl_knight.files.pictures.raster import write_gif
-
-    write_gif(picture, stream)
-
-
-def _draw_svg(picture: Picture, stream: BinaryIO) -> None:
-    from xl_knight.files.pictures.svg import write_svg
-
-    write_svg(picture, stream)
-
-
-def _draw_pdf(picture: Picture, stream: BinaryIO) -> None:
-    from xl_knight.files.pictures.pdf import write_pdf
-
-    write_pdf(picture, stream)
+    return draw
 
 
 def picture_of(tour: Tour, look: Look) -> Picture:
@@ -96,18 +80,6 @@ def _picture(draw: Drawer, is_ours: Callable[[Path], bool], limit: Limit, max_pi
         draw(picture_of(export.tour, export.look), stream)
 
     return Format(write, is_ours, limit, draw=draw, max_pixels=max_pixels)
-
-
-def _write_json(export: Export, stream: BinaryIO) -> None:
-    text.write_json(export.tour, stream)
-
-
-def _csv_lines(tour: Tour, as_moves: bool) -> Iterator[bytes]:
-    return text.csv_moves(tour) if as_moves else text.csv_lines(tour)
-
-
-def _txt_lines(tour: Tour, as_moves: bool) -> Iterator[bytes]:
-    return (line.encode() for line in text.text_lines(tour, as_moves))
 
 
 def _plain_text(lines_of: Callable[[Tour, bool], Iterator[bytes]]) -> Format:
@@ -142,13 +114,15 @@ STILL_PICTURE = _picture_limit(160_000, 2000, "an .xlsx or a .csv")
 
 FORMATS = {
     ".xlsx": Format(_write_xlsx, partial(is_untouched, kind="export"), _SHEET),
-    ".csv": _plain_text(_csv_lines),
-    ".txt": _plain_text(_txt_lines),
-    ".json": Format(_write_json, seal.JSON.is_unbroken),
-    ".png": _picture(_draw_png, seal.PNG.is_unbroken, STILL_PICTURE),
-    ".svg": _picture(_draw_svg, seal.SVG.is_unbroken, STILL_PICTURE),
-    ".pdf": _picture(_draw_pdf, partial(seal.is_unbroken_pdf, kind="export"), STILL_PICTURE),
-    ".gif": _picture(_draw_gif, seal.GIF.is_unbroken, _picture_limit(441, 50, "a .png"), max_pixels=1200),
+    ".csv": _plain_text(text.csv_lines),
+    ".txt": _plain_text(text.txt_lines),
+    ".json": Format(lambda export, stream: text.write_json(export.tour, stream), seal.JSON.is_unbroken),
+    ".png": _picture(_drawer("raster", "write_png"), seal.PNG.is_unbroken, STILL_PICTURE),
+    ".svg": _picture(_drawer("svg", "write_svg"), seal.SVG.is_unbroken, STILL_PICTURE),
+    ".pdf": _picture(_drawer("pdf", "write_pdf"), partial(seal.is_unbroken_pdf, kind="export"), STILL_PICTURE),
+    ".gif": _picture(
+        _drawer("raster", "write_gif"), seal.GIF.is_unbroken, _picture_limit(441, 50, "a .png"), max_pixels=1200
+    ),
 }
 
 

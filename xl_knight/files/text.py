@@ -49,16 +49,19 @@ def for_a_shell(word: str) -> str:
     return f'"{word}"' if sys.platform == "win32" else shlex.quote(word)
 
 
-def csv_lines(tour: Tour) -> Iterator[bytes]:
-    return ((",".join(row) + "\n").encode() for row in tour.position.texts())
-
-
-def csv_moves(tour: Tour) -> Iterator[bytes]:
-    """A list does not show its holes, so they follow it, with # for a step."""
+def csv_lines(tour: Tour, as_moves: bool) -> Iterator[bytes]:
+    """A list of moves does not show its holes, so they follow it, with # for a step."""
     board = tour.board
+    if not as_moves:
+        yield from ((",".join(row) + "\n").encode() for row in tour.position.texts())
+        return
     yield b"Step,Square\n"
     yield from (f"{step},{board.name(square)}\n".encode() for step, square in enumerate(tour, 1))
     yield from (f"#,{board.name(hole)}\n".encode() for hole in sorted(board.without))
+
+
+def txt_lines(tour: Tour, as_moves: bool) -> Iterator[bytes]:
+    return (line.encode() for line in text_lines(tour, as_moves))
 
 
 def text_lines(tour: Tour, as_moves: bool) -> Iterator[str]:

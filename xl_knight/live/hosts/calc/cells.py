@@ -5,6 +5,7 @@ addresses, and with text that Excel takes for a number or a formula.
 """
 
 import re
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -42,12 +43,10 @@ def _as_typed(value: object) -> object:
 class Range(base_classes.Range):
     """As in Excel, a range of several areas reports the place, the shape and the values of its first."""
 
-    def __init__(self, sheet: base_classes.Sheet, area: Area, *more: Area) -> None:
-        self._sheet, self.area, self.areas = sheet, area, [area, *more]
+    sheet: Any = None
 
-    @property
-    def sheet(self) -> base_classes.Sheet:
-        return self._sheet
+    def __init__(self, sheet: base_classes.Sheet, area: Area, *more: Area) -> None:
+        self.sheet, self.area, self.areas = sheet, area, [area, *more]
 
     @property
     def row(self) -> int:
@@ -69,14 +68,14 @@ class Range(base_classes.Range):
     @cached_property
     def api(self) -> Any:
         top, left, bottom, right = self.area
-        return self._sheet.api.getCellRangeByPosition(left - 1, top - 1, right - 1, bottom - 1)
+        return self.sheet.api.getCellRangeByPosition(left - 1, top - 1, right - 1, bottom - 1)
 
     def __len__(self) -> int:
         return self.area.rows * self.area.cols
 
     def __call__(self, index: int, col: int | None = None) -> "Range":
         down, right = divmod(index - 1, self.area.cols) if col is None else (index - 1, col - 1)
-        return Range(self._sheet, cell_at(self.row + down, self.column + right))
+        return type(self)(self.sheet, cell_at(self.row + down, self.column + right))
 
     @property
     def raw_value(self) -> Any:
@@ -87,7 +86,7 @@ class Range(base_classes.Range):
     def raw_value(self, value: Any) -> None:
         given = value if isinstance(value, list | tuple) else [[value] * self.area.cols] * self.area.rows
         self._require_unlocked()
-        with self._sheet.book.without_undo():
+        with self.sheet.book.without_undo():
             self.api.setDataArray(tuple(tuple(map(_as_typed, row)) for row in given))
             for down, row in enumerate(given):
                 for right, entry in enumerate(row):
@@ -105,24 +104,24 @@ class Range(base_classes.Range):
 
     def clear_contents(self) -> None:
         self._require_unlocked()
-        with self._sheet.book.without_undo():
+        with self.sheet.book.without_undo():
             self.api.clearContents(_CONTENTS)
 
     def copy(self, destination: Any) -> None:
         destination.impl._require_unlocked()
-        with self._sheet.book.without_undo():
-            self._sheet.api.copyRange(destination.api.getCellByPosition(0, 0).CellAddress, self.api.RangeAddress)
+        with self.sheet.book.without_undo():
+            self.sheet.api.copyRange(destination.api.getCellByPosition(0, 0).CellAddress, self.api.RangeAddress)
 
     @property
     def number_format(self) -> str | None:
         """None when the cells differ."""
         keys = {part.NumberFormat for part in self.api.getUniqueCellFormatRanges()}
-        return None if len(keys) > 1 else str(self._sheet.book.api.NumberFormats.getByKey(*keys).FormatString)
+        return None if len(keys) > 1 else str(self.sheet.book.api.NumberFormats.getByKey(*keys).FormatString)
 
     @property
     def merge_cells(self) -> bool | None:
         """None when only some of the cells are merged."""
-        cursor = self._sheet.api.createCursorByRange(self.api)
+        cursor = self.sheet.api.createCursorByRange(self.api)
         cursor.collapseToMergedArea()
         if not self.api.getIsMerged() and cursor.AbsoluteName == self.api.AbsoluteName:
             return False
@@ -142,51 +141,31 @@ class Range(base_classes.Range):
         return Font(self)
 
     def select(self) -> None:
-        self._sheet.book.api.CurrentController.select(self.api)
+        self.sheet.book.api.CurrentController.select(self.api)
 
     def format(self, name: str, value: object) -> None:
-        if self._sheet.api.isProtected():
+        if self.sheet.api.isProtected():
             raise XlwingsError("The cell is on a protected sheet.")
-        with self._sheet.book.without_undo():
+        with self.sheet.book.without_undo():
             self.api.setPropertyValue(name, value)
 
     def _require_unlocked(self) -> None:
-        if self._sheet.api.isProtected() and self.api.CellProtection.IsLocked:
+        if self.sheet.api.isProtected() and self.api.CellProtection.IsLocked:
             raise XlwingsError("The cell is on a protected sheet.")
 
 
+def _font_property(name: str, read: Callable[[Any], object], write: Callable[[Any], object]) -> property:
+    return property(
+        lambda font: read(font.cells.api.getPropertyValue(name)),
+        lambda font, value: font.cells.format(name, write(value)),
+    )
+
+
 class Font(base_classes.Font):
+    name = _font_property("CharFontName", str, str)
+    size = _font_property("CharHeight", float, float)
+    bold = _font_property("CharWeight", lambda weight: weight > 100, lambda is_bold: 150.0 if is_bold else 100.0)
+    color = _font_property("CharColor", lambda colour: _unpacked(max(0, colour)), _packed)
+
     def __init__(self, cells: Range) -> None:
-        self._cells = cells
-
-    @property
-    def name(self) -> str:
-        return str(self._cells.api.CharFontName)
-
-    @name.setter
-    def name(self, name: str) -> None:
-        self._cells.format("CharFontName", name)
-
-    @property
-    def size(self) -> float:
-        return float(self._cells.api.CharHeight)
-
-    @size.setter
-    def size(self, points: float) -> None:
-        self._cells.format("CharHeight", float(points))
-
-    @property
-    def bold(self) -> bool:
-        return bool(self._cells.api.CharWeight > 100)
-
-    @bold.setter
-    def bold(self, is_bold: bool) -> None:
-        self._cells.format("CharWeight", 150.0 if is_bold else 100.0)
-
-    @property
-    def color(self) -> Colour:
-        return _unpacked(max(0, self._cells.api.CharColor))
-
-    @color.setter
-    def color(self, colour: Colour | str | int) -> None:
-        self._cells.format("CharColor", _packed(colour))
+        self.cells = cells

@@ -1,4 +1,7 @@
-"""Books, sheets and names of the Calc engine: as much of xlwings as a knight's tour needs."""
+"""Books, sheets and names of the Calc engine: as much of xlwings as a knight's tour needs.
+
+The base classes have read-only properties. Where a plain attribute will do, `= None` in the class hides the property.
+"""
 
 import zlib
 from collections.abc import Callable, Iterator, Sequence
@@ -88,8 +91,11 @@ class App(base_classes.App):
 
 
 class Book(base_classes.Book):
+    api: Any = None
+    app: Any = None
+
     def __init__(self, document: Any) -> None:
-        self._document, self._app = document, App(document)
+        self.api, self.app = document, App(document)
         self.is_held = self._is_undo_off = False
 
     @contextmanager
@@ -98,22 +104,14 @@ class Book(base_classes.Book):
         if self._is_undo_off:
             yield
             return
-        self._document.IsUndoEnabled, self._is_undo_off = False, True
+        self.api.IsUndoEnabled, self._is_undo_off = False, True
         try:
             yield
         finally:
             self._is_undo_off = False
             with suppress(Exception):  # the workbook may have been closed
-                self._document.IsUndoEnabled = True
-                self._document.UndoManager.clear()  # a button may have turned Undo on again meanwhile
-
-    @property
-    def api(self) -> Any:
-        return self._document
-
-    @property
-    def app(self) -> App:
-        return self._app
+                self.api.IsUndoEnabled = True
+                self.api.UndoManager.clear()  # a button may have turned Undo on again meanwhile
 
     @property
     def name(self) -> str:
@@ -121,9 +119,9 @@ class Book(base_classes.Book):
 
     @property
     def fullname(self) -> str:
-        self._document.Sheets.getCount()  # fails once the document is closed, as any call does in Excel
-        url = self._document.getURL()
-        return str(load_uno().fileUrlToSystemPath(url) if url.startswith("file:") else url or self._document.Title)
+        self.api.Sheets.getCount()  # fails once the document is closed, as any call does in Excel
+        url = self.api.getURL()
+        return str(load_uno().fileUrlToSystemPath(url) if url.startswith("file:") else url or self.api.Title)
 
     @property
     def sheets(self) -> "Sheets":
@@ -134,16 +132,16 @@ class Book(base_classes.Book):
         return Names(self)
 
     def activate(self) -> None:
-        self._document.CurrentController.Frame.activate()
+        self.api.CurrentController.Frame.activate()
 
     def save(self, path: str | None = None, password: str | None = None) -> None:
         target = Path(path or self.fullname).resolve()
         if password or target.suffix.lower() not in _FILTERS:
             raise xw.XlwingsError(f"The Calc engine saves {', '.join(_FILTERS)}, with no password.")
-        self._document.storeAsURL(target.as_uri(), properties(FilterName=_FILTERS[target.suffix.lower()]))
+        self.api.storeAsURL(target.as_uri(), properties(FilterName=_FILTERS[target.suffix.lower()]))
 
     def close(self) -> None:
-        self._document.close(True)
+        self.api.close(True)
 
 
 class Sheets(base_classes.Sheets):
@@ -167,27 +165,22 @@ class Sheets(base_classes.Sheets):
 
 
 class Sheet(base_classes.Sheet):
+    api: Any = None
+    book: Any = None
+
     def __init__(self, book: Book, sheet: Any) -> None:
-        self._book, self._sheet = book, sheet
-
-    @property
-    def api(self) -> Any:
-        return self._sheet
-
-    @property
-    def book(self) -> Book:
-        return self._book
+        self.book, self.api = book, sheet
 
     @property
     def name(self) -> str:
-        return str(self._sheet.getName())
+        return str(self.api.getName())
 
     @property
     def index(self) -> int:
-        return int(self._sheet.RangeAddress.Sheet) + 1
+        return int(self.api.RangeAddress.Sheet) + 1
 
     def activate(self) -> None:
-        self._book.api.CurrentController.setActiveSheet(self._sheet)
+        self.book.api.CurrentController.setActiveSheet(self.api)
 
     def range(self, first: Any, last: Any = None) -> Range:
         return Range(self, bounds([self._area(corner) for corner in (first, last) if corner is not None]))
@@ -207,12 +200,10 @@ class Sheet(base_classes.Sheet):
 
 
 class Name(base_classes.Name):
-    def __init__(self, book: Book, name: str, definition: Any) -> None:
-        self._book, self._name, self._definition = book, name, definition
+    name: Any = None
 
-    @property
-    def name(self) -> str:
-        return self._name
+    def __init__(self, book: Book, name: str, definition: Any) -> None:
+        self._book, self.name, self._definition = book, name, definition
 
     @property
     def refers_to(self) -> str:
@@ -230,7 +221,7 @@ class Name(base_classes.Name):
     def refers_to_range(self) -> Range:
         reference = parse_reference(self.refers_to)
         if not reference or not reference[0]:
-            raise xw.XlwingsError(f"The name {self._name} is {self.refers_to}, which is not a range.")
+            raise xw.XlwingsError(f"The name {self.name} is {self.refers_to}, which is not a range.")
         return Range(self._book.sheets(reference[0]), *reference[1])
 
 
