@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import cycle, groupby
 from statistics import fmean
 from typing import BinaryIO
 
@@ -33,7 +33,7 @@ from xl_knight.tours.rules.walk import VBA_ORDER
 from xl_knight.tours.study import EVERY_START_UP_TO, Rate, Study
 
 _CELL = {"alignment": aligned(), "border": box(style.RULE_LINE)}
-_MARKERS = ("circle", "square", "triangle", "x", "diamond", "plus", "star")
+_MARKERS = ("circle", "square", "triangle", "x", "diamond", "plus", "star", "dash")
 _COMPLETE, _NEARLY, _SHORT = "8FD0A0", "FFF1C2", "E0685A"
 _CHART_ROWS = 20
 _PRINTED_RUNS = 40
@@ -97,7 +97,8 @@ def _add_summary(draft: Draft, study: Study, rates: dict[tuple[int, str], Rate])
     for row, size in enumerate(sizes, top + 2):
         draft.put(sheet, cell_at(row, 2), size, font=font(bold=True), **_CELL)
     chart = charts.scatter_chart()
-    for index, rule in enumerate(names):
+    # The two cycles differ in length, so that any number of rules can be told apart.
+    for index, (rule, colour, marker) in enumerate(zip(names, cycle(style.SERIES), cycle(_MARKERS))):
         col, shares = 3 + 3 * index, []
         draft.put(sheet, Area(top, col, top, col + 2), rule, **HEADING_LOOK)
         for offset, (heading, pixels) in enumerate((("Rate", 60), ("Runs", 54), ("95% interval", 100))):
@@ -111,8 +112,8 @@ def _add_summary(draft: Draft, study: Study, rates: dict[tuple[int, str], Rate])
             draft.put(sheet, cell_at(row, col + 1), runs, number_format="#,##0", **_CELL)
             draft.put(sheet, cell_at(row, col + 2), interval and f"{100 * interval[0]:.1f}–{interval[1]:.1%}", **_CELL)
         xs, ys = (Area(top + 2, at, top + 1 + len(sizes), at) for at in (2, col))
-        chart.series.append(charts.series(rule, sheet.title, xs, ys, shares, charts.line(style.SERIES[index], 2)))
-        chart.series[-1].marker = charts.dots(style.SERIES[index], 7, _MARKERS[index])
+        chart.series.append(charts.series(rule, sheet.title, xs, ys, shares, charts.line(colour, 2)))
+        chart.series[-1].marker = charts.dots(colour, 7, marker)
     chart.x_axis.title, chart.y_axis.title = "Side of the board", "Runs that make a tour"
     chart.x_axis.title.overlay = chart.y_axis.title.overlay = chart.legend.overlay = False
     chart.x_axis.scaling.min, chart.x_axis.scaling.max = sizes[0] - 1, sizes[-1] + 1
