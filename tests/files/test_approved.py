@@ -1,25 +1,24 @@
-"""Every kind of sheet and picture is held to a copy that has been looked at, so that no layout changes unseen.
+"""Every kind of sheet and picture is held to a snapshot of one that has been looked at, so nothing changes unseen.
 
-After a change that is meant, set XL_KNIGHT_APPROVE=1 to write new copies, and look at each one that differs.
+After a change that is meant, set XL_KNIGHT_APPROVE=1 to write new snapshots. Read their diff, and look at the result.
 """
 
 import os
-import re
 import shutil
-import zipfile
 from pathlib import Path
 from types import SimpleNamespace
-from xml.etree.ElementTree import canonicalize
 
 import numpy as np
 import pytest
 from PIL import Image
 
+from tests.files.snapshots import pdf_text, shortened, workbook_text
 from tests.oracle import DATA
 from tests.pages import pages_in
 from xl_knight import Board
 from xl_knight.files import macro_workbook
 from xl_knight.files.pictures.raster import png_of
+from xl_knight.files.pictures.scene import Scene
 from xl_knight.files.pictures.shapes import jump_diagram
 
 SHAPE = "--size 6x7 --without a1,b1 --start c3 --seed 1"
@@ -44,11 +43,8 @@ COMMANDS = {
 }
 
 
-def parts_of(workbook):
-    """Leave out what differs from one build to the next: dates, the stamp, the compiled VBA and drawn pictures."""
-    with zipfile.ZipFile(workbook) as archive:
-        names = [name for name in archive.namelist() if re.match(r"(xl|customUI)/.*\.(xml|vml|rels)$", name)]
-        return {name: canonicalize(archive.read(name).decode(), rewrite_prefixes=True) for name in names}
+IS_APPROVING = bool(os.environ.get("XL_KNIGHT_APPROVE"))
+WITH_PIXELS = ("numbers.png", "tour.gif", "tour.pdf", "puzzle.pdf", "jumps.png")  # these check the drawing itself
 
 
 def pixels_of(path):
@@ -59,21 +55,33 @@ def pixels_of(path):
     return np.array(frames, int)
 
 
-def assert_is_as_approved(made):
+def assert_has_approved_pixels(made):
     approved = DATA / "approved" / made.name
-    if os.environ.get("XL_KNIGHT_APPROVE"):
+    if IS_APPROVING:
         shutil.copy(made, approved)
+    ours, theirs = pixels_of(made), pixels_of(approved)
+    assert ours.shape == theirs.shape
+    # Another version of Pillow may shade the edges of letters differently. A wrong digit differs all in one place.
+    differs = np.abs(ours - theirs).max(axis=-1) > 96
+    patches = np.lib.stride_tricks.sliding_window_view(differs, (12, 12), axis=(1, 2))[:, ::4, ::4]
+    assert patches.sum(axis=(3, 4)).max() <= (0 if made.suffix == ".pdf" else 6)
+
+
+def assert_is_as_approved(made, shapes=()):
+    if made.name in WITH_PIXELS:
+        assert_has_approved_pixels(made)
     if made.suffix == ".svg":
-        ours, theirs = (path.read_text(encoding="utf-8").splitlines() for path in (made, approved))
-        assert ours[:2] + ours[3:-2] == theirs[:2] + theirs[3:-2]  # all but the font and the seal
-    elif made.suffix.startswith(".xl"):
-        ours, theirs = parts_of(made), parts_of(approved)
-        assert [name for name in ours | theirs if ours.get(name) != theirs.get(name)] == []
+        lines = made.read_text(encoding="utf-8").splitlines()
+        del lines[-2], lines[2]  # the seal and the font
     else:
-        ours, theirs = pixels_of(made), pixels_of(approved)
-        assert ours.shape == theirs.shape
-        # Another version of Pillow may shade the edges of letters differently.
-        assert (np.abs(ours - theirs).max(axis=-1) > 96).mean() <= (0 if made.suffix == ".pdf" else 0.002)
+        lines = (
+            workbook_text(made) if made.suffix.startswith(".xl") else pdf_text(made) if made.suffix == ".pdf" else []
+        )
+        lines += [line for scene in shapes for line in ("== Scene", *shortened(list(map(str, scene))))]
+    approved = DATA / "approved" / f"{made.name}.txt"
+    if IS_APPROVING:
+        approved.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8", newline="\n")
+    assert lines == approved.read_text(encoding="utf-8").splitlines()
 
 
 @pytest.fixture(autouse=True)
@@ -83,17 +91,28 @@ def the_same_on_any_machine(monkeypatch):
 
 
 @pytest.mark.parametrize(("name", "command"), COMMANDS.items(), ids=list(COMMANDS))
-def test_what_a_command_writes_looks_as_approved(cli, name, command):
+def test_what_a_command_writes_looks_as_approved(cli, monkeypatch, name, command):
+    scenes, whole = [], Scene.whole
+    monkeypatch.setattr(Scene, "whole", lambda scene: scenes.append(list(whole(scene))) or scenes[-1])
     status, _, message = cli(command.replace("FILE", name))
     assert status == 0, message
     for made in Path().iterdir():
-        assert_is_as_approved(made)
+        assert_is_as_approved(made, scenes if made.name == name else ())
+
+
+def test_a_wrong_step_number_in_a_png_is_noticed(cli, monkeypatch):
+    mark = Scene.mark
+    monkeypatch.setattr(Scene, "mark", lambda scene, square, step: mark(scene, square, 18 if step == 13 else step))
+    monkeypatch.setitem(globals(), "IS_APPROVING", False)
+    cli(COMMANDS["numbers.png"].replace("FILE", "numbers.png"))
+    with pytest.raises(AssertionError):
+        assert_has_approved_pixels(Path("numbers.png"))
 
 
 def test_the_diagram_of_the_jumps_looks_as_approved(tmp_path):
     size, shapes = jump_diagram(60)
     (tmp_path / "jumps.png").write_bytes(png_of((size, size), shapes))
-    assert_is_as_approved(tmp_path / "jumps.png")
+    assert_is_as_approved(tmp_path / "jumps.png", [shapes])
 
 
 def test_the_sheet_of_play_looks_as_approved(tmp_path):
