@@ -12,6 +12,7 @@ from filelock import FileLock
 
 from tests.hosts.calc import CalcDriver
 from tests.hosts.excel import ExcelDriver, ask
+from tests.hosts.memory import MemoryDriver
 from xl_knight.cli import main
 from xl_knight.errors import UnavailableError
 from xl_knight.live import hosts
@@ -147,6 +148,12 @@ def book(built, in_host, tmp_path):
     """The macro workbook, open, under a name that is as awkward as the system allows."""
     quoted = '"é"' if HOST == "calc" and sys.platform != "win32" else "é"
     return in_host(Path(shutil.copy(built, tmp_path / f"Bob's {quoted} & 100%PATH% = ♞😀.xlsm")))
+
+
+@pytest.fixture
+def sheet(built):
+    """The macro workbook in memory, for what needs no real button."""
+    return MemoryDriver(built)
 
 
 @pytest.fixture(scope="session")

@@ -6,6 +6,8 @@ from itertools import pairwise
 from pathlib import Path
 
 DATA = Path(__file__).parent / "data"
+# a3 c2 a1 b3 d2 b1 c3 d1 b2 d3 c1 a2
+SMALL_TOUR = [(0, 0), (1, 2), (2, 0), (0, 1), (1, 3), (2, 1), (0, 2), (2, 3), (1, 1), (0, 3), (2, 2), (1, 0)]
 
 
 def reference(name):
@@ -39,14 +41,22 @@ def path_in(grid):
 
 
 def all_tours(squares, start):
-    """Yield every tour from `start` by brute force."""
+    """Return every tour from `start` by brute force."""
     near = {one: [other for other in squares if is_jump(one, other)] for one in squares}
-    paths = [[start]]
-    while paths:
-        path = paths.pop()
-        if len(path) == len(squares):
-            yield path
-        paths.extend([*path, other] for other in near[path[-1]] if other not in path)
+    tours, path, free = [], [], set(squares)
+
+    def visit(square):
+        path.append(square)
+        free.remove(square)
+        if not free:
+            tours.append(path.copy())
+        for other in near[square]:
+            if other in free:
+                visit(other)
+        free.add(path.pop())
+
+    visit(start)
+    return tours
 
 
 def plain_warnsdorff(seed, side=8):

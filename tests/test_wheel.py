@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 import openpyxl
@@ -17,19 +18,13 @@ def test_the_wheel_works_from_another_folder_in_a_new_environment(tmp_path, in_c
 
     environment = tmp_path / "new env"
     programs = environment / ("Scripts" if os.name == "nt" else "bin")
-    run(sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, ROOT)
+    run(sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, ROOT)
     run(sys.executable, "-m", "venv", "--without-pip", environment)
-    run(
-        sys.executable,
-        "-m",
-        "pip",
-        "--python",
-        programs / "python",
-        "install",
-        "--quiet",
-        "--no-compile",
-        *tmp_path.glob("*.whl"),
-    )
+    pip = [sys.executable, "-m", "pip", "--python", programs / "python"]
+    run(*pip, "install", "--quiet", "--no-deps", *tmp_path.glob("*.whl"))
+    # It borrows the dependencies. `.ci/windows` installs them afresh, and so shows that they are all declared.
+    [packages] = environment.glob("**/site-packages")
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
 
     run(programs / "xl-knight", "export", "tour.xlsx", "--size", "60")
     assert "closed tour of the 60x60 board" in run(programs / "xl-knight", "check", "tour.xlsx")

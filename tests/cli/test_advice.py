@@ -126,3 +126,8 @@ def test_each_way_out_of_an_impossible_symmetry_works(cli, options, ways_out):
     options = {"symmetry": "half", **options}
     assert suggestions_in(cli(command(options))[2].strip()) == ways_out
     assert [cli(command(followed(options, way)))[0] for way in ways_out] == [0, 0]
+
+
+def test_a_way_out_by_a_random_rule_names_the_seed_that_it_was_solved_with(cli):
+    [way_out] = suggestions_in(cli("show --size 5 --start b1 --rule warnsdorff --seed 7")[2].strip())
+    assert re.fullmatch(rf"use --start {SQUARE} and use --seed 7\.", way_out)

@@ -73,7 +73,8 @@ def test_an_unfinished_path_says_at_which_move_the_tour_was_lost(cli, write, pat
 def test_an_answer_is_held_to_the_board_and_the_steps_of_the_task(cli, write, answer, status, words):
     write(task=grid(lambda number: f"{number if number in (1, 13) else '.':>3}"), answer=answer)
     actual, output, messages = cli("check answer.txt --task task.txt")
-    assert (actual, words in output) == (status, True), output + messages
+    assert actual == status, output + messages
+    assert words in output, output + messages
 
 
 def test_an_answer_may_not_use_a_hole_of_the_task(cli, write):
@@ -176,3 +177,33 @@ def test_the_piece_of_a_saved_game_comes_before_its_given_steps(cli, rows, steps
     assert cli("check game.txt")[1].startswith(f"Unfinished: {len(steps)} of 12 squares are filled")
     names = cli("show --moves --from game.txt")[1].split()
     assert {step: names[step - 1] for step in steps} == steps
+
+
+def test_an_open_tour_is_not_passed_on_as_a_closed_one(cli):
+    cli("export open.csv --start a1 --end h1")
+    status, _, message = cli("export it.png --from open.csv --closed")
+    assert status == 1
+    assert message.startswith("An open tour, not a closed one")
+
+
+def test_excels_marker_for_an_open_file_is_not_marked(cli):
+    Path("class").mkdir()
+    cli("export class/ann.xlsx")
+    Path("class/~$ann.xlsx").write_bytes(b"Teacher")
+    assert cli("check class/*.xlsx")[:2] == cli("check class/ann.xlsx")[:2]
+
+
+def test_a_hidden_sheet_is_not_read(cli):
+    book = openpyxl.Workbook()
+    hidden = book.create_sheet("Old")
+    hidden.sheet_state = "hidden"
+    for row in ([1, 4, 7, 10], [12, 9, 2, 5], [3, 6, 11, 8]):
+        book.active.append(row)
+        hidden.append(sorted(row))
+    book.save("it.xlsx")
+    assert cli("check it.xlsx")[:2] == (0, "it.xlsx is an open tour of the 3x4 board from a3 to a2.\n")
+
+
+def test_two_zeros_are_free_squares(cli):
+    Path("it.txt").write_text("1 4 7 10\n0 9 2 5\n3 6 0 8\n")
+    assert cli("check it.txt")[1].startswith("Unfinished: 10 of 12 squares, every move legal")

@@ -60,7 +60,9 @@ def test_a_worker_that_dies_is_reported(start, tmp_path):
     study = start("study", "it.xlsx", "--sizes", "300-400")
     workers_of(study)[0].kill()
     message, status = ending(study)
-    assert (status, message.startswith("One of the worker processes was ended"), os.listdir(tmp_path)) == (2, True, [])
+    assert status == 2
+    assert message.startswith("One of the worker processes was ended")
+    assert os.listdir(tmp_path) == []
 
 
 def test_sigterm_during_a_write_leaves_no_temporary_file(start, tmp_path):
@@ -77,7 +79,8 @@ def test_sigterm_leaves_no_headless_calc(uno, start, tmp_path):
     program.stdout.readline()
     calcs = psutil.Process(program.pid).children(recursive=True)
     program.terminate()
-    assert (ending(program), bool(calcs)) == (("", 143), True)
+    assert ending(program) == ("", 143)
+    assert calcs
     until(lambda: all(map(has_ended, calcs)), "Calc to end")
     assert os.listdir(tmp_path) == ["own.xlsx"]
 
@@ -91,7 +94,8 @@ def test_a_closed_pipe_does_not_change_the_answer(cli, start, words, status):
     process.stdout.close()
     messages = process.stderr.read()
     process.stdout = None
-    assert (process.wait(), "Error" in messages) == (status, False), messages
+    assert process.wait() == status, messages
+    assert "Error" not in messages, messages
 
 
 @pytest.mark.parametrize(
@@ -112,4 +116,7 @@ def test_a_closed_pipe_does_not_change_the_answer(cli, start, words, status):
 def test_a_failure_of_the_system_gets_one_plain_line(start, tmp_path, shell_line, words):
     (tmp_path / "loop.csv").symlink_to("loop.csv")
     message, status = ending(start("-c", f'"$0" -m xl_knight {shell_line}', sys.executable, command=["sh"]))
-    assert (status, words in message, "\n" in message, "Unexpected" in message) == (2, True, False, False), message
+    assert status == 2, message
+    assert words in message, message
+    assert "\n" not in message, message
+    assert "Unexpected" not in message, message

@@ -11,6 +11,7 @@ import pytest
 
 from tests.oracle import DATA, assert_is_tour, path_in, solutions, squares_of
 from tests.pages import pages_in, pages_of
+from xl_knight.tours.puzzles import making
 
 
 def boards_in(path):
@@ -90,7 +91,10 @@ def test_a_sheet_that_cannot_be_read_gets_one_line(cli):
     book.save("bob.xlsx")
     status, output, _ = cli("check bob.xlsx --task set.xlsx")
     first, second = output.splitlines()
-    assert (status, "on sheet Puzzle 1" in first, "'twelve'" in first, "Puzzle 2" in second) == (2, True, True, True)
+    assert status == 2
+    assert "on sheet Puzzle 1" in first
+    assert "'twelve'" in first
+    assert "Puzzle 2" in second
 
 
 @pytest.mark.parametrize(("size", "on_a_page"), [("5", 6), ("8", 4), ("12", 2), ("4x12", 3)])
@@ -115,7 +119,8 @@ def test_puzzles_on_paper_have_their_clues_on_the_right_squares(cli, size, on_a_
             x, y = left + col * side, top + row * side
             box = (x + side / 8, y + side / 8, x + side * 7 / 8, y + side * 7 / 8)
             darkest, lightest = picture.crop(box).convert("L").getextrema()
-            assert (darkest < 100, lightest > 230) == (bool(clue), True)
+            assert (darkest < 100) == bool(clue)
+            assert lightest > 230
             written = text.get_text_bounded(box[0] / 3, 792 - box[3] / 3, box[2] / 3, 792 - box[1] / 3)
             assert written.strip() == str(clue or "")
 
@@ -131,9 +136,12 @@ def first_grid_in(picture, cols):
 
 def test_a_game_with_no_tour_is_built_and_only_the_command_says_so(cli):
     status, output, _ = cli("game game.pdf --size 5 --start b1")
-    assert (status, "It cannot be won" in output, "dark square" in output) == (0, True, True)
+    assert status == 0
+    assert "It cannot be won" in output
+    assert "dark square" in output
     [page] = text_in("game.pdf")
-    assert (page.count("Try "), "won" in page) == (6, False)
+    assert page.count("Try ") == 6
+    assert "won" not in page
     assert cli("game game.pdf --size 5 --start a1")[1] == "Wrote game.pdf: a game on the 5x5 board.\n"
 
 
@@ -165,7 +173,8 @@ def test_a_refusal_writes_nothing(cli, tmp_path, command, status, words):
     Path("mine-key.xlsx").write_text("mine")
     Path("steps.txt").write_text("1 2 . .\n. . . .\n. . . .\n")
     result = cli(command)
-    assert (result[0], words in result[2]) == (status, True), result
+    assert result[0] == status, result
+    assert words in result[2], result
     assert sorted(path.name for path in tmp_path.iterdir()) == ["mine-key.xlsx", "steps.txt"]
 
 
@@ -175,3 +184,20 @@ def test_the_puzzles_of_format_2_are_still_marked_and_their_command_makes_them_a
     cli(*shlex.split(openpyxl.load_workbook(key).active["B2"].value.partition("xl-knight ")[2]))
     assert boards_in("again.xlsx") == boards_in(task)
     assert_is_tour(path_in(boards_in(key)[2]), 5, 6)
+
+
+def test_each_page_of_a_pdf_has_puzzles_of_its_own(cli):
+    cli("puzzle set.pdf --size 5x6 --count 8 --seed 1")
+    for name in ("set.pdf", "set-key.pdf"):
+        text = " ".join(page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(Path(name).read_bytes()))
+        boards = re.split(r"Puzzle (\d) \(easy\)", text)
+        assert boards[1::2] == list("12345678")
+        assert len({" ".join(re.findall(r"\d+", board)[-60:]) for board in boards[:-1:2]}) == 8
+
+
+def test_a_closed_loop_is_one_puzzle_wherever_it_starts(cli, monkeypatch):
+    """The 8 closed tours of 5x6 are 3 when turned and mirrored."""
+    monkeypatch.setattr(making, "_TRIES", 20)
+    status, _, message = cli("puzzle set.xlsx --size 5x6 --closed --count 4 --seed 1")
+    assert status == 3
+    assert "gave 3 different puzzles" in message

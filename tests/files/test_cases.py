@@ -50,7 +50,8 @@ def run(cli, command, name):
 def test_a_case_gets_its_verdict(cli, names, command, status, pattern):
     for name in names.split():
         actual, text = run(cli, command, name)
-        assert (actual, bool(re.search(pattern, text, re.DOTALL))) == (status, True), text
+        assert actual == status, text
+        assert re.search(pattern, text, re.DOTALL), text
 
 
 @pytest.mark.parametrize(
@@ -140,13 +141,15 @@ def test_a_neighbour_of_the_cases_is_the_same_tour(cli, tmp_path, text):
 def test_what_is_near_a_tour_is_not_taken_for_one(cli, tmp_path, text, status, words):
     (tmp_path / "it.txt").write_text(text)
     actual, output, messages = cli("check it.txt")
-    assert (actual, words in output + messages) == (status, True), output + messages
+    assert actual == status, output + messages
+    assert words in output + messages, output + messages
 
 
 def test_empty_edges_that_the_numbers_do_not_settle_need_a_size(cli, tmp_path):
     (tmp_path / "it.csv").write_text((CASES / "last-row-blank.csv").read_text().replace("\n", ",\n"))
     status, _, message = cli("show --from it.csv")
-    assert (status, "could be 4x6 or 5x7. Give its --size" in message) == (2, True)
+    assert status == 2
+    assert "could be 4x6 or 5x7. Give its --size" in message
     assert cli("show --from it.csv --size 5x6")[1] == cli("show", "--from", CASES / "last-row-blank.csv")[1]
 
 
@@ -154,4 +157,5 @@ def test_empty_edges_that_the_numbers_do_not_settle_need_a_size(cli, tmp_path):
 def test_a_table_of_moves_does_not_lose_its_first_row(cli, tmp_path, step):
     (tmp_path / "it.csv").write_text((CASES / "moves.csv").read_text().replace("1,a1", f"{step},a1"))
     status, _, message = cli("show --from it.csv")
-    assert (status, f"line 2 holds '{step},a1'" in message) == (2, True)
+    assert status == 2
+    assert f"line 2 holds '{step},a1'" in message

@@ -208,10 +208,13 @@ def test_only_plain_functions_are_used_and_only_what_the_player_fills_in_is_unlo
     formulas = [cell.value for cell in cells if cell.data_type == "f"]
     formulas += [rule.formula[0] for rules in sheet.conditional_formatting for rule in rules.rules]
     code = re.sub(r'"[^"]*"', "", " ".join(formulas))
-    assert (set(re.findall(r"([A-Z]+)\(", code)), "!" in code) == (set(FUNCTIONS.split()), False)
+    assert set(re.findall(r"([A-Z]+)\(", code)) == set(FUNCTIONS.split())
+    assert "!" not in code
     free = {(TOP + row, LEFT + col) for row, col in SQUARES - {(5, 0)}}
     unlocked = {(cell.row, cell.column) for cell in cells if not cell.protection.locked and cell.row != 7}
-    assert (unlocked, sheet.protection.sheet, sheet.protection.password) == (free, True, None)
+    assert unlocked == free
+    assert sheet.protection.sheet
+    assert sheet.protection.password is None
     assert [cell.protection.locked for cell in (sheet["D7"], sheet["M7"], sheet["B5"])] == [False, False, True]
     names = {label: name.attr_text for label, name in sheet.defined_names.items()}
     assert names == {"Board": "'Game'!$C$10:$H$15", "Status": "'Game'!$B$5", "Hints": "'Game'!$M$7"}

@@ -28,7 +28,9 @@ def test_the_panel_and_the_board_fit_excels_window_on_a_small_laptop(cli):
     spans = [span for span in sheet.column_dimensions.values() if not span.hidden and span.min <= corner.column]
     width = sum(7 * span.width * (min(span.max, corner.column) - span.min + 1) for span in spans)
     height = sum(sheet.row_dimensions[row].height / 0.75 for row in range(1, corner.row + 1))
-    assert (width <= 1300, height <= 460, sheet.sheet_view.zoomScale) == (True, True, 100)
+    assert width <= 1300
+    assert height <= 460
+    assert sheet.sheet_view.zoomScale == 100
     rows = {name: named(book, name).row for name in ("Size", "StartSquare", "NumberSize", "Order", "Example")}
     assert [name for name, row in rows.items() if row > corner.row] == ["Order", "Example"]
     assert "Example 1 never finishes" in sheet.cell(rows["Example"], 5).value

@@ -140,7 +140,8 @@ def test_the_tour_is_found_with_a_note_on_what_was_assumed(cli, tmp_path, text, 
 def test_anything_less_is_named_with_its_place(cli, tmp_path, text, options, status, words):
     (tmp_path / "it.txt").write_text(text, encoding="utf-8")
     actual, *said = cli(f"check it.txt {options}")
-    assert (actual, words in "".join(said)) == (status, True), said
+    assert actual == status, said
+    assert words in "".join(said), said
 
 
 @pytest.mark.parametrize("layout", ["{:<4}", "{:>4}", "{:^5}"], ids=["left", "right", "centred"])
@@ -185,4 +186,5 @@ def test_a_name_that_is_no_board_is_refused(cli, tmp_path, formula, words):
     book.defined_names["Board"] = DefinedName("Board", attr_text=formula)
     book.save(tmp_path / "it.xlsx")
     status, _, message = cli("check it.xlsx")
-    assert (status, words in message) == (2, True)
+    assert status == 2
+    assert words in message

@@ -208,11 +208,14 @@ def test_a_stuck_path_is_drawn_as_it_is_only_when_that_is_asked_for(cli, suffix)
 )
 def test_a_picture_that_cannot_be_drawn_is_refused(cli, tmp_path, options, words):
     status, _, message = cli(f"export {options}")
-    assert (status, words in message, list(tmp_path.iterdir())) == (2, True, []), message
+    assert status == 2, message
+    assert words in message, message
+    assert list(tmp_path.iterdir()) == [], message
 
 
 def test_a_long_gif_is_over_in_half_a_minute(cli):
     cli("export it.gif --size 13 --pixels 100")
     with Image.open("it.gif") as gif:
         durations = [frame.info["duration"] for frame in ImageSequence.Iterator(gif)]
-    assert (len(durations), 28_000 < sum(durations[:-1]) <= 30_000) == (169, True)
+    assert len(durations) == 169
+    assert 28_000 < sum(durations[:-1]) <= 30_000

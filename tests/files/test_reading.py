@@ -83,7 +83,7 @@ FILES = [None, "a", "b", "c", "d"]
     "options",
     [
         {"cells": TOUR},
-        {"cells": TOUR, "top": 700, "left": 30, "extra": {"A1": "Tour", "AK702": "a note", "XFD1048576": 5}},
+        {"cells": TOUR, "top": 700, "left": 30, "extra": {"A1": "Tour", "AK702": "a note", "XFD100000": 5}},
         {"cells": [["Size", 3], [], *TOUR], "extra": {"G4": 78}},
         {"cells": [FILES, *([3 - row, *numbers, 3 - row] for row, numbers in enumerate(TOUR)), FILES]},
         {"cells": [[f" {number:02}" for number in row] for row in TOUR]},

@@ -255,7 +255,8 @@ def test_the_panel_and_about_name_the_start_and_the_end(cli):
     book = openpyxl.load_workbook("it.xlsx")
     panel = {row[-2]: row[-1] for row in book["Tour"].values}
     about = dict(book["About"].values)
-    assert (panel["Start"], panel["End"], "Closing move" in panel) == ("a1", "b3", True)
+    assert (panel["Start"], panel["End"]) == ("a1", "b3")
+    assert "Closing move" in panel
     assert [about[fact] for fact in ("Size", "Holes", "Start", "End", "Closed", "Seed", "Rule")] == [
         *("5x6", 0, "a1", "b3", "Yes", 9, "farthest")
     ]

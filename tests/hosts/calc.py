@@ -48,6 +48,10 @@ class CalcDriver(Driver):
     def define(self, name, sheet, areas):
         self.document.NamedRanges.getByName(name).setContent("~".join(f"${sheet}.{one}" for one in areas.split(",")))
 
+    def corner(self):
+        area = self.cells("Board").RangeAddress
+        return area.StartRow + 1, area.StartColumn + 1
+
     def selected(self):
         return self.document.CurrentSelection.AbsoluteName.partition(".")[2].replace("$", "")
 

@@ -8,6 +8,7 @@ import time
 
 import psutil
 import pytest
+from openpyxl.utils import get_column_letter
 
 from xl_knight.live import buttons
 
@@ -44,6 +45,22 @@ class Driver:
     def enter(self, **entries):
         for name, entry in entries.items():
             self.type(name, entry)
+
+    def address(self, row, col):
+        """Of a square, counted from the Board's top left. It may lie outside the Board."""
+        top, left = self.corner()
+        return f"{get_column_letter(left + col)}{top + row}"
+
+    def place(self, row, col, *far_corner):
+        return f"Tour!{self.address(row, col)}" + (f":{self.address(*far_corner)}" if far_corner else "")
+
+    def put(self, **squares):
+        """Type on squares, by their names in chess."""
+        for name, entry in squares.items():
+            self.type(self.place(len(self.grid()) - int(name[1:]), ord(name[0]) - ord("a")), entry)
+
+    def marked(self, marks="◉✪"):
+        return {(row, col) for row, line in enumerate(self.grid()) for col, one in enumerate(line) if one in [*marks]}
 
     def note(self, cell):
         return self.value(f"xl-knight!{cell}")

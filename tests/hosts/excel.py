@@ -71,6 +71,10 @@ class ExcelDriver(Driver):
     def define(self, name, sheet, areas):
         self.book.names[name].refers_to = "=" + ",".join(f"{sheet}!{one}" for one in areas.split(","))
 
+    def corner(self):
+        board = self.cells("Board")
+        return board.row, board.column
+
     def selected(self):
         return self.book.app.selection.address.replace("$", "")
 

@@ -9,8 +9,6 @@ from tests.hosts.driver import not_under_wine
 from tests.oracle import assert_is_tour, path_in
 from tests.pages import pages_of
 
-MINE = "=6*7"
-
 
 def labels(book, files="Tour!P4:AC4", ranks="Tour!O5:O16"):
     return "".join(book.grid(files)[0]), [int(rank) for [rank] in book.grid(ranks) if rank]
@@ -39,38 +37,6 @@ def test_size_holes_and_number_size_are_used_by_start_and_clear_keeps_the_holes(
 
 
 @not_under_wine
-@pytest.mark.parametrize(
-    ("size", "cell", "entry", "words"),
-    [
-        ("10", "Y14", MINE, "Size 10x10 needs cell Y14, which holds '=6*7'"),
-        ("8x9", "X4", "sum", "Size 8x9 needs cell X4"),
-        ("9x8", "O13", 5, "Size 9x8 needs cell O13"),
-        ("6", "W12", 9, "would leave out the step on h1 (cell W12)"),
-        ("31", "A1", "", "has room for 30x30"),
-        ("big", "A1", "", "Size (cell I5): 'big' is not a board size"),
-        ("0x5", "A1", "", "Rows and columns count from 1"),
-    ],
-)
-def test_a_size_that_cannot_be_drawn_changes_nothing(book, size, cell, entry, words):
-    book.type(f"Tour!{cell}", entry)
-    before = book.formulas("Tour!O4:AA16")
-    book.enter(Size=size)
-    assert words in book.perform("solve")
-    assert (book.formulas("Tour!O4:AA16"), len(book.grid())) == (before, 8)
-
-
-@not_under_wine
-def test_the_largest_size_is_toured_with_its_line(book):
-    book.enter(Size="30", Delay=0, Closed="Yes")
-    assert book.perform("solve") == "Closed tour complete"
-    assert_is_tour(path_in(book.grid()), 30, 30, closed=True)
-    assert sum(x != "" for x, _ in book.grid("PathLine")) == 900
-    book.enter(Size="4", Closed="No")
-    assert book.perform("solve").startswith("The 4x4 board has no tour")
-    assert (book.filled(), any(x for x, _ in book.grid("PathLine"))) == (0, False)
-
-
-@not_under_wine
 def test_labels_size_and_line_follow_rows_and_columns_that_were_inserted_or_deleted(book):
     book.enter(Delay=0, Seed=4)
     book.perform("start")
@@ -82,30 +48,6 @@ def test_labels_size_and_line_follow_rows_and_columns_that_were_inserted_or_dele
     assert_is_tour(path, 7, 9)
     assert (labels(book), book.value("Size")) == (("abcdefghi", [7, 6, 5, 4, 3, 2, 1]), "7x9")
     assert book.grid("PathLine")[:63] == [pytest.approx([(col + 0.5) / 9, (7.5 - row) / 9]) for row, col in path]
-
-
-@not_under_wine
-@pytest.mark.parametrize("step", [1, 30, 63, 64])
-def test_a_hole_that_is_typed_over_a_finished_tour_is_no_reason_to_refuse(book, step):
-    book.enter(Delay=0, Seed=4)
-    book.perform("start")
-    row, col = path_in(book.grid())[step - 1]
-    book.type(f"Tour!{'PQRSTUVW'[col]}{5 + row}", "#")
-    assert book.perform("solve") == "Tour complete"
-    assert_is_tour(path_in(book.grid()), 8, 8, holes=[(row, col)])
-
-
-@not_under_wine
-def test_start_keeps_typed_steps_and_names_the_buttons_for_them(book):
-    book.type("Tour!Q6", 7)
-    book.type("Tour!R7", "#")
-    assert "Square b7 (cell Q6) holds 7" in book.perform("start")
-    assert "Press Solve to keep the typed steps, or Clear" in book.value("Status")
-    book.type("Tour!S8", "Rent")
-    assert "Square d5 (cell S8) holds 'Rent'" in book.perform("clear")
-    book.enter(StartSquare="c6", **{"Tour!S8": "", "Tour!Q6": ""})
-    assert "c6 is a hole" in book.perform("start")
-    assert book.filled() == 1
 
 
 @not_under_wine
@@ -144,13 +86,6 @@ def test_the_clicks_that_typing_takes_do_not_choose_a_start(book, last_click, st
     book.press("Clear")
     assert book.value("StartSquare") == start
     book.ending()
-
-
-@pytest.mark.parametrize("word", ["any", " Any"])
-@not_under_wine
-def test_the_word_for_no_end_square_asks_for_none(book, word):
-    book.enter(Delay=0, Seed=4, EndSquare=word)
-    assert book.perform("start") == "Tour complete"
 
 
 @pytest.mark.hosts("calc")

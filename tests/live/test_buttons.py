@@ -166,6 +166,8 @@ def test_a_silent_python_is_reported_with_a_command_that_works_in_a_new_terminal
     python.chmod(0o755)
     book.type("xl-knight!B2", str(python))
     book.press("Start")
+    for _ in range(20):  # as the timer does, once a second
+        book.book.macro("Launcher.WatchPython")()
     command = book.status("does not answer").partition("terminal: ")[2]
     answer = subprocess.run(command, shell=True, env={"PATH": os.defpath}, capture_output=True, text=True)
     assert "Python: 3." in answer.stdout

@@ -1,7 +1,5 @@
 """Play, Undo and Hint, with real clicks."""
 
-import random
-import re
 import shutil
 import sys
 from pathlib import Path
@@ -10,16 +8,10 @@ import pytest
 from PIL import ImageChops
 
 from tests.hosts.driver import has_ended, not_under_wine, until
-from tests.oracle import DATA, assert_is_tour, is_jump, path_in, plain_warnsdorff, squares_of
+from tests.oracle import DATA, SMALL_TOUR, is_jump, path_in, plain_warnsdorff, squares_of
 from tests.pages import pages_of
 
-# a3 c2 a1 b3 d2 b1 c3 d1 b2 d3 c1 a2
-SMALL_TOUR = [(0, 0), (1, 2), (2, 0), (0, 1), (1, 3), (2, 1), (0, 2), (2, 3), (1, 1), (0, 3), (2, 2), (1, 0)]
 RESTS = [(0, "click"), (3, "click"), (2, "Stop")]  # any square, a given step, and no click
-
-
-def marked(book, marks="◉✪"):
-    return {(row, col) for row, line in enumerate(book.grid()) for col, entry in enumerate(line) if entry in [*marks]}
 
 
 def test_a_whole_game_with_a_wrong_click_a_dead_end_undo_and_hints(book):
@@ -28,7 +20,7 @@ def test_a_whole_game_with_a_wrong_click_a_dead_end_undo_and_hints(book):
     book.status("click a square to start")
     book.click(0, 0)
     book.status("Playing: 1 of 12 squares")
-    assert marked(book) == {(1, 2), (2, 1)}
+    assert book.marked() == {(1, 2), (2, 1)}
     book.click(0, 1)
     book.status("Not there: b3 is not a knight's move from a3. Playing: 1 of 12")
     for square in ((2, 1), (1, 3), (0, 1), (2, 0), (1, 2)):
@@ -41,7 +33,7 @@ def test_a_whole_game_with_a_wrong_click_a_dead_end_undo_and_hints(book):
     book.push_button("Hint")
     book.push_button("Hint")
     book.status("Hint: go to c2")
-    assert (marked(book, "✪"), marked(book, "◉"), path_in(book.grid())) == ({(1, 2)}, {(2, 1)}, [(0, 0)])
+    assert (book.marked("✪"), book.marked("◉"), path_in(book.grid())) == ({(1, 2)}, {(2, 1)}, [(0, 0)])
     assert sum(x != "" for x, _ in book.grid("PathLine")[:12]) == 1
     for square in SMALL_TOUR[1:]:  # the first is the square that was clicked last
         book.click(*square)
@@ -69,46 +61,6 @@ def test_quick_clicks_and_undos_are_neither_lost_nor_reordered_even_while_python
     book.press("Play")
     book.status("click a square to start")
     assert book.filled() == 0
-
-
-@not_under_wine
-def test_hints_lead_from_a_random_opening_to_a_closed_tour_round_holes(book):
-    holes = [(2, 2), (2, 3)]
-    book.enter(Size="6", Closed="Yes", **{"Tour!R7": "#", "Tour!S7": "#"})
-    book.press("Play")
-    source, path = random.Random(2), [(5, 1)]
-    while len(path) < 9:
-        path.append(source.choice([at for at in sorted(squares_of(6, 6, holes + path)) if is_jump(at, path[-1])]))
-    for square in path:
-        book.click(*square)
-    book.push_button("Hint")
-    times = int(re.search(r"no closed tour is left.*Undo (\d+)", book.status("Hint: "))[1])
-    for _ in range(times):
-        book.push_button("Undo")
-    for reached in range(9 - times, 34):
-        book.status(f"Playing: {reached} of 34")
-        book.push_button("Hint")
-        book.click(*until(lambda: marked(book, "✪"), "the hint").pop())
-    assert book.ending() == f"Closed tour complete, with {34 - 9 + times + 1} hints."
-    assert_is_tour(path_in(book.grid()), 6, 6, holes, closed=True)
-
-
-@not_under_wine
-def test_a_game_keeps_typed_steps_through_undo_and_stop(book):
-    book.enter(Size="3x4", **{"Tour!P7": 3})
-    book.press("Play")
-    for square in SMALL_TOUR[:2]:
-        book.click(*square)
-    book.status("Click step 3 on a1")
-    for square in SMALL_TOUR[2:4]:
-        book.click(*square)
-    for _ in range(3):
-        book.push_button("Undo")
-    book.status("Playing: 1 of 12")
-    book.press("Stop")
-    assert book.ending() == "Stopped after 1 of 12 squares. Press Play to go on."
-    assert [entry for row in book.grid() for entry in row if entry] == ["♞", 3]
-    assert "Square a1 (cell P7) holds 3" in book.perform("start")
 
 
 @pytest.mark.hosts("calc")
@@ -152,7 +104,7 @@ def test_an_idle_game_ends_its_python_and_goes_on_at_a_legal_click(book, played,
         assert book.value("StartSquare") == ""
     else:
         book.press("Stop")
-        assert (book.ending(), marked(book)) == ("Stopped after 2 of 12 squares. Press Play to go on.", set())
+        assert (book.ending(), book.marked()) == ("Stopped after 2 of 12 squares. Press Play to go on.", set())
 
 
 @pytest.mark.hosts("calc")

@@ -9,7 +9,6 @@ from tests.oracle import assert_is_tour, path_in
 from tests.workbooks import own_workbook
 from xl_knight import start_knights_tour
 from xl_knight.live import buttons
-from xl_knight.live.buttons.panel import parse_delay
 
 
 @pytest.fixture
@@ -91,13 +90,7 @@ def redefine(text):
         ({"edit": put("B7", 12)}, "Square b2 (cell B7) holds 12"),
         ({"edit": lambda book, sheet: sheet.append([1, 2, 3])}, "Square b8 (cell B1) holds 2"),
         ({"edit": lambda book, sheet: [sheet.cell(1, 1, 1), sheet.cell(2, 3, 2)]}, "Square a8 (cell A1) holds 1"),
-        ({"Rule": "best"}, "Rule (cell A4): 'best' is not a rule. Choose from warnsdorff"),
-        ({"Delay": "soon"}, "Delay (cell A2): 'soon' is not a delay"),
-        ({"Order": 1234}, "Order (cell A4): '1234' is not an order"),
-        ({"StartSquare": "j9"}, "StartSquare (cell A4): 'j9' is off the 8x8 board"),
-        ({"DeadEnds": "maybe"}, "Choose Stop or Back up"),
         ({"board": "A1:E5", "StartSquare": "b1"}, "only 12 of the 25 squares are light"),
-        ({"board": "A1:E5", "Closed": "yes"}, "odd number of squares"),
     ],
 )
 def test_a_refusal_comes_before_any_cell_of_the_board_changes(own, options, words):
@@ -117,22 +110,3 @@ def test_with_no_status_cell_a_refusal_exits_with_its_message_and_the_status_bar
     with pytest.raises(SystemExit, match=r"Square a8 \(cell A1\) holds 'mine'"):
         start_knights_tour()
     assert str(book.book.app.status_bar).lower() == "false"
-
-
-@pytest.mark.parametrize(
-    ("typed", "seconds"), [("0", 0), (" 250 MS", 0.25), ("0.5 s", 0.5), ("12,5", 0.0125), ("1,000 ms", 1), ("0.000", 0)]
-)
-def test_a_delay_is_taken_as_people_type_it(typed, seconds):
-    assert parse_delay(typed) == seconds
-
-
-@pytest.mark.parametrize(("typed", "seconds"), [("10,000", 10), ("1,500 ms", 1.5), ("2.500", 2.5), ("1.500 s", 1.5)])
-def test_three_digits_after_a_separator_are_thousands_of_milliseconds(typed, seconds):
-    assert parse_delay(typed) == seconds
-
-
-def test_backing_up_on_4x4_ends_with_the_reason_that_there_is_no_tour(own):
-    own("A1:D4", DeadEnds="Back up", Seed=1)
-    ending = start_knights_tour()
-    assert "The 4x4 board has no tour: take away b2, b3, c2 and c3" in ending
-    assert ending.endswith("There is a tour if you make the Board 4x5.")

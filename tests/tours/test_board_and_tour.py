@@ -81,7 +81,9 @@ def test_a_board_answers_in_names_and_in_squares():
 def test_a_tour_is_a_sequence_that_compares_by_its_squares():
     tour = Tour(Board(3, 4), TOUR_3X4)
     assert (tour.names, tour[:3], tour[::-11]) == (TOUR_3X4, [(0, 0), (1, 2), (2, 0)], [(1, 0), (0, 0)])
-    assert ("a1" in tour, (2, 0) in tour, "e1" in tour) == (True, True, False)
+    assert "a1" in tour
+    assert (2, 0) in tour
+    assert "e1" not in tour
     assert len({tour, Tour(Board(3, 4), TOUR_3X4), Tour(Board(3, 4), TOUR_3X4[::-1])}) == 2
     assert tour != Tour(Board(3, 5, ["e1", "e2", "e3"]), TOUR_3X4)
     assert tour != list(tour)

@@ -23,7 +23,8 @@ def position(*rows):
 )
 def test_the_route_is_the_sound_part_from_step_1(rows, route):
     found = position(*rows)
-    assert (found.route.tolist(), found.is_tour, found.is_closed) == (route, len(route) == 12, False)
+    assert (found.route.tolist(), found.is_tour) == (route, len(route) == 12)
+    assert not (found.is_closed)
     assert (found.start, found.knight) == (((0, 0), divmod(route[-1], 4)) if route else (None, None))
 
 

@@ -83,9 +83,11 @@ def test_each_explanation_names_true_squares_and_uses_only_what_is_known(level):
     names, known = puzzle.solution.names, set(puzzle.clues)
     for words in puzzle.first_deductions(36):
         step, name = re.match(r"Step (\d+) is on (\w+): ", words).groups()
-        assert (names[int(step) - 1], int(step) in known) == (name, False)
+        assert names[int(step) - 1] == name
+        assert int(step) not in known
         for other, place in re.findall(r"(\d+) on (\w+)", words):
-            assert (names[int(other) - 1], int(other) in known) == (place, True)
+            assert names[int(other) - 1] == place
+            assert int(other) in known
         known.add(int(step))
     assert len(known) == 36
     assert any("Try " in words for words in puzzle.first_deductions(36)) == (level == "hard")

@@ -25,7 +25,8 @@ def run(*words, **variables):
 def test_a_name_that_the_code_page_lacks_is_printed_with_escapes():
     for command in ("export", "check"):
         status, text = run(command, "é ♞.xlsx", PYTHONIOENCODING="cp437")
-        assert (status, "\\u265e.xlsx" in text) == (0, True), text
+        assert status == 0, text
+        assert "\\u265e.xlsx" in text, text
 
 
 def test_a_file_that_excel_holds_is_read_but_not_replaced():
@@ -34,7 +35,9 @@ def test_a_file_that_excel_holds_is_read_but_not_replaced():
     sharing, existing = win32file.FILE_SHARE_READ, win32file.OPEN_EXISTING
     held = win32file.CreateFile("it.xlsx", read_and_write, sharing, None, existing, 0, None)
     status, text = run("export", "it.xlsx", "--force")
-    assert (status, "Close it in Excel" in text, os.listdir()) == (2, True, ["it.xlsx"]), text
+    assert status == 2, text
+    assert "Close it in Excel" in text, text
+    assert os.listdir() == ["it.xlsx"], text
     assert run("check", "it.xlsx")[0] == 0
     held.Close()
 
@@ -42,4 +45,6 @@ def test_a_file_that_excel_holds_is_read_but_not_replaced():
 @pytest.mark.parametrize("name", ["what?.csv", "nul.csv"])
 def test_a_name_that_windows_forbids_gets_a_plain_line(name):
     status, text = run("export", name)
-    assert (status, "Unexpected" in text, os.listdir()) == (2, False, []), text
+    assert status == 2, text
+    assert "Unexpected" not in text, text
+    assert os.listdir() == [], text

@@ -122,7 +122,8 @@ def test_play_waits_for_an_edit_and_says_so(small, stand_in, cli, monkeypatch):
     monkeypatch.setattr(busy, "_SECONDS_BEFORE_TELLING", 0.2)
     stand_in("be_busy", "reject", 1.5)
     status, output, messages = cli("play small.xlsm --delay 0")
-    assert (status, output, "Waiting for Excel" in messages) == (0, "Tour complete\n", True), messages
+    assert (status, output) == (0, "Tour complete\n"), messages
+    assert "Waiting for Excel" in messages, messages
     assert_is_tour(path_in(small.grid()), 3, 4)
 
 

@@ -1,0 +1,95 @@
+"""What a game decides. `test_by_hand.py` plays with real clicks."""
+
+import random
+import re
+
+import pytest
+
+from tests.oracle import SMALL_TOUR, assert_is_tour, is_jump, path_in, squares_of
+from xl_knight.live.buttons import play
+
+
+@pytest.fixture
+def small(sheet):
+    sheet.enter(Size="3x4")
+    sheet.perform("clear")
+    return sheet
+
+
+def test_hints_lead_from_a_random_opening_to_a_closed_tour_round_holes(sheet):
+    holes = [(2, 2), (2, 3)]
+    sheet.enter(Size="6", Closed="Yes")
+    sheet.put(c6="#", d6="#")
+    source, path = random.Random(2), [(5, 1)]
+    while len(path) < 9:
+        path.append(source.choice([at for at in sorted(squares_of(6, 6, holes + path)) if is_jump(at, path[-1])]))
+    times = int(re.search(r"no closed tour is left.*Undo (\d+)", sheet.play(*path, "H"))[1])
+    sheet.play(*"U" * times)
+    for reached in range(9 - times, 34):
+        assert f"Playing: {reached} of 34" in sheet.play("H")
+        ending = sheet.play(*sheet.marked("✪"))
+    assert ending == f"Closed tour complete, with {34 - 9 + times + 1} hints."
+    assert_is_tour(path_in(sheet.grid()), 6, 6, holes, closed=True)
+
+
+def test_a_game_keeps_typed_steps_through_undo_and_stop(small):
+    small.put(a1=3)
+    assert small.play(*SMALL_TOUR[:2]).endswith("Click step 3 on a1.")
+    assert small.note("B9") == "next 3"
+    assert small.play(*SMALL_TOUR[2:4]).startswith("Playing: 4 of 12")
+    small.perform("clear")
+    small.put(a1=3)
+    assert small.play(*SMALL_TOUR[:4], *"UUU").startswith("Playing: 1 of 12")
+    assert small.play(presses="X") == "Stopped after 1 of 12 squares. Press Play to go on."
+    assert [entry for row in small.grid() for entry in row if entry] == ["♞", 3]
+    assert f"Square a1 (cell {small.address(2, 0)}) holds 3" in small.perform("start")
+
+
+@pytest.mark.parametrize(
+    ("entries", "status"),
+    [
+        ([], "Playing: click a square to start."),
+        (["U"], "There is no move to take back. Playing: click a square to start."),
+        ([(0, 0), (0, 0)], "Playing: 1 of 12 squares. Click a lit square."),
+        ([(0, 0), (1, 2), (0, 0)], "Not there: a3 has been visited. Playing: 2 of 12 squares. Click a lit square."),
+        ([(0, 0), (3, 1), (-1, 2), (1, 4), (1, -2)], "Playing: 1 of 12 squares. Click a lit square."),
+        ([(0, 1), "H"], "Hint: no tour is left. Go back to the empty Board: press Undo 1 time. Playing: 1 of 12"),
+        (SMALL_TOUR, "Tour complete, with no hints."),
+    ],
+)
+def test_status_follows_the_clicks(small, entries, status):
+    assert small.play(*entries).startswith(status)
+
+
+def test_a_click_on_another_sheet_is_no_move(small):
+    assert small.play((0, 0), sheet=2) == "Playing: click a square to start."
+
+
+def test_hints_aim_for_the_settings_and_the_finish_tells_of_them(small):
+    small.enter(EndSquare="a2", StartSquare="nowhere")
+    assert "There is a whole tour that ends on a2 that way." in small.play("H", "H")
+    small.enter(EndSquare="", Closed="Yes")
+    assert "this Board has no closed tour at all" in small.play("H")
+    assert small.play(*SMALL_TOUR) == "Tour complete, with no hints, but it is not closed."
+
+
+def test_a_hint_that_runs_out_of_time_says_so_and_is_free(small, monkeypatch):
+    monkeypatch.setattr(play, "SECONDS_FOR_A_HINT", 1e-9)
+    monkeypatch.setattr(play.Deadline, "seconds_left", -1)
+    assert "there was no time to tell" in small.play((0, 0), "H")
+    assert small.play(*SMALL_TOUR[1:]) == "Tour complete, with no hints."
+
+
+def test_after_a_whole_tour_play_begins_again_and_undo_goes_back(small):
+    small.play(*SMALL_TOUR)
+    assert small.play("U").startswith("Playing: 11 of 12")
+    assert small.play(is_new=True).startswith("Playing: 11 of 12")
+    small.play(SMALL_TOUR[-1])
+    assert small.play(is_new=True) == "Playing: click a square to start."
+    assert small.filled() == 0
+
+
+def test_a_tour_that_was_typed_is_not_cleared_for_a_new_game(small):
+    small.fill("Board", [[SMALL_TOUR.index((row, col)) + 1 for col in range(4)] for row in range(3)])
+    assert "Press Solve to keep the typed steps, or Clear" in small.play(is_new=True)
+    assert small.filled() == 12
