@@ -3,6 +3,7 @@
 All of it is a stored format. Workbooks that exist rely on it, so add to it and never change it.
 """
 
+import math
 import re
 from itertools import chain
 from typing import NamedTuple
@@ -12,9 +13,13 @@ from xl_knight.errors import InputError
 FORMAT = 3
 MAX_LIVE_SIDE = 400
 MIN_ROOM = 30  # `Size` can reach this side in any workbook
+MAX_PATH_SQUARES = 2500
+MIN_ZOOM = 20  # per cent. Excel goes down to 10, but Calc does not
 MIN_NUMBER_SIZE, MAX_NUMBER_SIZE = 6, 28
 MAX_PIECE_LENGTH = 4  # one character, which may have accents or a skin tone
 DEFAULT_DELAY_MS, MAX_DELAY_MS = 250, 60_000
+FRAME_PIXELS = 20
+_BOARD_PIXELS = 368  # 8 squares of 46, which hold the VBA's piece of 28 points
 _MAX_NOTE_LENGTH = 8000  # Excel gives no longer text as a cell's formula
 SQUARE_FORMAT = "0"  # the number format of the built squares. A cell that was cut away has lost it
 
@@ -86,6 +91,54 @@ class FrameNote(NamedTuple):
         spans = [range(int(first), int(last) + 1) for first, last in re.findall(r"(\d+)-(\d+)", match[6] or "")]
         given = None if match[6] is None else frozenset(chain(*spans))
         return cls((rows, cols), (most_rows, most_cols), hints, given)
+
+
+class Geometry(NamedTuple):
+    """How large a built sheet draws a Board of this size, in pixels, so that all of it is in view.
+
+    A sheet with room for more than 30 a side opens zoomed out, and everything on it is `scale` times as large.
+    Fillers are the rows under the boards and the columns after them, which take up the space that a size leaves.
+    """
+
+    size: tuple[int, int]
+    room: tuple[int, int]
+
+    @property
+    def scale(self) -> float:
+        return 1 if max(self.room) <= MIN_ROOM else 100 / max(MIN_ZOOM, 1500 // max(self.room))
+
+    @property
+    def square(self) -> int:
+        return int(_BOARD_PIXELS * self.scale / max(8, *self.size))
+
+    @property
+    def digits(self) -> int:
+        return len(str(math.prod(self.size)))
+
+    @property
+    def twin_cols(self) -> int:
+        return self.size[1] if math.prod(self.size) <= MAX_PATH_SQUARES else 0
+
+    @property
+    def fillers(self) -> int:
+        return math.ceil(0.7 * self.scale)  # a row can be only 545 pixels high
+
+    @property
+    def filler_width(self) -> float:
+        room = 2 * (_BOARD_PIXELS + (0 if self.twin_cols else FRAME_PIXELS)) * self.scale
+        return (room - (self.size[1] + self.twin_cols) * self.square) / self.fillers + 1
+
+    @property
+    def filler_height(self) -> float:
+        return (_BOARD_PIXELS * self.scale - self.size[0] * self.square) / self.fillers + 1
+
+    @property
+    def label_points(self) -> float:
+        return self.points(9, 1 + (self.size[1] > 26))
+
+    def points(self, size: float, characters: int) -> float:
+        """Return this font size, or else the largest at which the characters fit in a square."""
+        return max(1, int(2 * min(size * self.scale, self.square * 1.22 / max(2, characters))) / 2)
 
 
 HOLE_MARK = "#"

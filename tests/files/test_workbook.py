@@ -61,7 +61,7 @@ def assert_sound(path):
                 assert int(cell.get("s", 0)) < looks
                 assert cell.find("{*}f") is None or cell.findtext("{*}v") or cell.get("t") == "str"
         assert places == sorted(set(places))
-        assert max(col for _, col in places) <= 16384
+        assert max((col for _, col in places), default=0) <= 16384
         columns = [
             col for span in sheet.iterfind("{*}cols/*") for col in range(int(span.get("min")), int(span.get("max")) + 1)
         ]
@@ -124,7 +124,7 @@ def test_results_moves_and_chart_data_are_stored_for_programs_that_do_not_calcul
 def test_a_big_board_says_what_it_leaves_out(cli):
     cli("export it.xlsx --size 33")
     book = openpyxl.load_workbook("it.xlsx")
-    assert "Too big for the line and replay" in book["Tour"]["B3"].value
+    assert "The sheet Path draws the path" in book["Tour"]["B3"].value
     assert [rule.type for cells in book["Tour"].conditional_formatting for rule in cells.rules] == ["colorScale"]
     assert "Step" not in book.defined_names
 

@@ -13,7 +13,7 @@ from typing import BinaryIO, NamedTuple
 from xl_knight.addresses import MAX_COLS, MAX_ROWS
 from xl_knight.errors import InputError, KnightError, quoted
 from xl_knight.files import seal, text
-from xl_knight.files.pictures.scene import MAX_PIXELS, Look, Picture
+from xl_knight.files.pictures.scene import MAX_PICTURE_SIDE, MAX_PICTURE_SQUARES, MAX_PIXELS, Look, Picture
 from xl_knight.files.saving import Target, require_suffix
 from xl_knight.files.seal import is_untouched
 from xl_knight.tours.board import MAX_SQUARES, Board
@@ -110,7 +110,7 @@ _SHEET = Limit(
     cols=_SHEET_COLS,
     words=f"with its labels, Excel's grid holds {_SHEET_ROWS:,} rows and {_SHEET_COLS:,} columns. Write a .csv",
 )
-STILL_PICTURE = _picture_limit(160_000, 2000, "an .xlsx or a .csv")
+STILL_PICTURE = _picture_limit(MAX_PICTURE_SQUARES, MAX_PICTURE_SIDE, "an .xlsx or a .csv")
 
 FORMATS = {
     ".xlsx": Format(_write_xlsx, partial(is_untouched, kind="export"), _SHEET),

@@ -25,6 +25,7 @@ from xl_knight.tours.board import Board, Square, column_name, is_dark, squares_a
 from xl_knight.tours.position import Position
 
 MAX_PIXELS = 6000
+MAX_PICTURE_SQUARES, MAX_PICTURE_SIDE = 160_000, 2000
 _MAX_NUMBERED_SQUARES = 256  # on a larger board, the discs of the numbers hide the path
 _MIN_NUMBER_PIXELS, _MIN_SQUARE_PIXELS = 9, 3
 

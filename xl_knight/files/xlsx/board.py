@@ -29,7 +29,7 @@ from xl_knight.files.xlsx.draft import (
 )
 from xl_knight.tours.board import Board, Square, column_name, is_dark
 from xl_knight.tours.position import Position
-from xl_knight.workbook_format import HOLE_MARK
+from xl_knight.workbook_format import HOLE_MARK, MIN_ZOOM
 
 FRAME_HEIGHT = 24  # pixels
 _WINDOW = (1240, 620)  # the pixels that a laptop has for cells
@@ -52,6 +52,7 @@ class Layout(NamedTuple):
     left: int
     pixels: int
     points: float
+    numbers_in_corners: bool = False  # out of the way of a line through the centres
 
     @property
     def squares(self) -> Area:
@@ -68,13 +69,13 @@ class Layout(NamedTuple):
     def size(self, squares: int) -> int:
         return squares * self.pixels + 2 * self.frame_pixels
 
-    def zoom(self, beside: int, above: int) -> int:
+    def zoom(self, beside: int, above: int, window: tuple[int, int] = _WINDOW) -> int:
         """Return the percentage at which the board fits the window, next to text that keeps its size on screen."""
-        across = (_WINDOW[0] - beside) / self.size(self.board.cols)
-        down = (_WINDOW[1] - above) / self.size(self.board.rows)
-        # Excel goes no lower than 10. What cannot fit even so is shown across its shorter side.
-        share = min(across, down) if min(across, down) >= 0.1 else max(across, down)
-        return max(10, min(100, int(100 * share)))
+        across = (window[0] - beside) / self.size(self.board.cols)
+        down = (window[1] - above) / self.size(self.board.rows)
+        # What cannot fit at any zoom is shown across its shorter side.
+        share = min(across, down) if 100 * min(across, down) >= MIN_ZOOM else max(across, down)
+        return max(MIN_ZOOM, min(100, int(100 * share)))
 
 
 def draw_board(draft: Draft, sheet: Worksheet, layout: Layout, position: Position, is_pale: bool = False) -> None:
@@ -84,6 +85,8 @@ def draw_board(draft: Draft, sheet: Worksheet, layout: Layout, position: Positio
     set_widths(sheet, layout.left, layout.pixels, board.cols)
     set_widths(sheet, framed.right, layout.frame_pixels)
     text_look = {"font": font(layout.points, bold=True), "alignment": aligned()}
+    if layout.numbers_in_corners:
+        text_look = {"font": font(layout.points, style.MUTED), "alignment": aligned("left", "top")}
     light, dark = (style.PALE_LIGHT, style.PALE_DARK) if is_pale else (style.LIGHT, style.DARK)
     frame_look = {"font": font(10, style.MUTED, True), "alignment": aligned()} if is_pale else HEADING_LOOK
     square_look = {**text_look, "border": box(style.DARK)} if is_pale else text_look

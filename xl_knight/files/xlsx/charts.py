@@ -22,6 +22,7 @@ from xl_knight.tours.tour import Tour
 _EMU_PER_POINT = 12_700
 
 Points = Sequence[tuple[float, float] | None]
+MAX_BROKEN_LINE_SQUARES = 256
 HIDDEN = -1  # outside the plot; unlike #N/A, no program shows it as an error
 
 Point = tuple[float, float]
@@ -83,12 +84,16 @@ def centre_of(board: Board, square: Square) -> Point:
 
 
 def move_between(board: Board, one: Square, other: Square) -> tuple[Point, ...]:
-    """Return the ends of a move's line, which stops short of the numbers."""
-    gap = 0.135 if len(board) < 100 else 0.165
+    """Return the ends of a move's line. It stops short of the numbers, except where that would make a thicket."""
+    gap = 0.135 if len(board) < 100 else 0.165 if len(board) <= MAX_BROKEN_LINE_SQUARES else 0
     (x, y), (to_x, to_y) = centre_of(board, one), centre_of(board, other)
     return tuple((round(x + share * (to_x - x), 3), round(y + share * (to_y - y), 3)) for share in (gap, 1 - gap))
 
 
 def moves_of(tour: Tour) -> list[Point | None]:
-    """Return the two ends of each move, and then a gap."""
-    return [point for move in pairwise(tour) for point in (*move_between(tour.board, *move), None)]
+    """Return the two ends of each move, and then a gap.
+
+    An unbroken line is drawn backwards, because Calc skips a point that repeats the one before it, even across a gap.
+    """
+    way = 1 if len(tour) <= MAX_BROKEN_LINE_SQUARES else -1
+    return [point for move in pairwise(tour) for point in (*move_between(tour.board, *move)[::way], None)]

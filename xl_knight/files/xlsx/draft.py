@@ -127,7 +127,7 @@ def set_heights(sheet: Worksheet, first: int, *pixels: float) -> None:
 
 
 def fit_to_page(sheet: Worksheet, is_wide: bool = True, is_one_page: bool = True) -> None:
-    """Print one page wide. No print area or titles are set, since Calc would then draw page breaks across the sheet."""
+    """Print one page wide."""
     assert sheet.sheet_properties.pageSetUpPr is not None
     sheet.sheet_properties.pageSetUpPr.fitToPage = True
     sheet.page_setup.orientation = "landscape" if is_wide else "portrait"
@@ -200,7 +200,7 @@ class Draft:
         for name, look in looks.items():
             setattr(cell, name, look)
         if looks.get("number_format") == "@":
-            self.extras[sheet.title].digits_as_text.append(area)
+            self.extras[sheet.title].digits_as_text.append(cell_at(area.top, area.left))
         if area.rows * area.cols > 1:
             sheet.merge_cells(str(area))
 

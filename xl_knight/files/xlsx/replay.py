@@ -52,7 +52,7 @@ def add_replay(draft: Draft, sheet: Worksheet, layout: Layout, tour: Tour, step:
     data.append(_HEADINGS)
     draft.stream(data, Area(2, 1, len(rows) + 1, len(_HEADINGS)), rows)
 
-    weight = 1.75 if len(tour) <= 400 else 2.25  # a big board opens at a small zoom
+    weight = 1.75 if len(tour) <= charts.MAX_BROKEN_LINE_SQUARES else 3  # a big board opens at a small zoom
     chart = charts.canvas(layout.board.cols, layout.board.rows)
     for name, col, points, stroke in (
         ("Path", 4, moves, charts.line(style.LINE, weight)),

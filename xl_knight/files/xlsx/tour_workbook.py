@@ -1,16 +1,20 @@
 """The exported workbook: the board, a panel for replay, the moves, and how to make it again."""
 
+import io
 from collections.abc import Iterator
 from typing import BinaryIO
 
+from openpyxl.drawing.image import Image
 from openpyxl.formatting.rule import ColorScaleRule
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
 
 from xl_knight import style
 from xl_knight.addresses import Area, address, cell_at
+from xl_knight.files.pictures.scene import MAX_PICTURE_SIDE, MAX_PICTURE_SQUARES, Look, Scene
 from xl_knight.files.text import for_a_shell, options_that_repeat
-from xl_knight.files.xlsx.board import END_LOOK, HOLE_LOOK, START_LOOK, Layout, draw_board
+from xl_knight.files.xlsx.board import END_LOOK, FRAME_HEIGHT, HOLE_LOOK, START_LOOK, Layout, draw_board
+from xl_knight.files.xlsx.charts import MAX_BROKEN_LINE_SQUARES
 from xl_knight.files.xlsx.controls import scroll_bar
 from xl_knight.files.xlsx.draft import (
     Draft,
@@ -29,18 +33,28 @@ from xl_knight.files.xlsx.package import write_package
 from xl_knight.files.xlsx.replay import SHOWN_STEP, add_replay
 from xl_knight.tours.board import counted
 from xl_knight.tours.features import description
-from xl_knight.tours.tour import Tour
+from xl_knight.tours.tour import Tour, summary
+from xl_knight.workbook_format import MIN_ZOOM
 
 MAX_REPLAY_SQUARES, MAX_REPLAY_SIDE = 1024, 50
 MAX_MOVES = 160_000
 _MOVES_ON_A_PAGE = 81
+# The pixels for cells at 1366x768: in height what Excel's ribbon leaves, and in width what Calc's wider columns do.
+_WINDOW, _HEADING_HEIGHTS = (1130, 462), (30, 18, 18)
+_PANEL_ROW = 42  # pixels on the screen
+_MIN_SHRUNK_SHARE = 0.3  # of a square's usual size, at which its number can still be read by zooming in
 
 
 def write_workbook(tour: Tour, file_name: str, stream: BinaryIO) -> None:
     board, draft = tour.board, Draft("export")
     has_replay = board.rows * board.cols <= MAX_REPLAY_SQUARES and max(board.rows, board.cols) <= MAX_REPLAY_SIDE
-    layout = Layout(board, 5, 3, *_square_size(tour, has_replay))
-    zoom = layout.zoom(beside=290 if has_replay else 20, above=90)
+    has_picture = (
+        not has_replay
+        and board.rows * board.cols <= MAX_PICTURE_SQUARES
+        and max(board.rows, board.cols) <= MAX_PICTURE_SIDE
+    )
+    layout = _layout(tour, has_replay)
+    zoom = layout.zoom(270 if has_replay else 20, sum(_HEADING_HEIGHTS), _WINDOW)
     scale = 100 / zoom  # text outside the board keeps its size on the screen
 
     sheet = draft.sheet("Tour")
@@ -48,7 +62,9 @@ def write_workbook(tour: Tour, file_name: str, stream: BinaryIO) -> None:
     draft.book.properties.title = f"Knight’s tour of the {board} board"
     draw_board(draft, sheet, layout, tour.position)
     draft.name("Board", sheet, layout.squares)
-    _add_heading(draft, sheet, tour, has_replay, scale)
+    _add_heading(draft, sheet, tour, _note(tour, has_replay, has_picture), scale)
+    if has_picture:
+        _add_picture(draft, tour)
     if len(tour) <= MAX_MOVES:
         draft.table_sheet("Moves", ("Step", "Square", "From", "Cell"), len(tour), _moves(tour, layout))
         _explain_moves(draft, tour)
@@ -63,13 +79,46 @@ def write_workbook(tour: Tour, file_name: str, stream: BinaryIO) -> None:
     write_package(draft, stream)
 
 
-def _square_size(tour: Tour, has_replay: bool) -> tuple[int, int]:
+def _layout(tour: Tour, has_replay: bool) -> Layout:
+    if has_replay and len(tour) > MAX_BROKEN_LINE_SQUARES:
+        return Layout(tour.board, 5, 3, 52, 8, numbers_in_corners=True)
     if has_replay:
-        return (58, 14) if len(tour) < 100 else (52, 11)
-    return 10 + 6 * len(str(len(tour))), 8
+        return Layout(tour.board, 5, 3, *((58, 14) if len(tour) < 100 else (52, 11)))
+    usual = 10 + 6 * len(str(len(tour)))
+    # The zoom has a limit, so the squares shrink if that brings all of the board into view.
+    width, height = ((side - sum(_HEADING_HEIGHTS)) * 100 // MIN_ZOOM - 2 * FRAME_HEIGHT - 32 for side in _WINDOW)
+    fitting = min(width // tour.board.cols, height // tour.board.rows)
+    pixels = fitting if _MIN_SHRUNK_SHARE * usual <= fitting < usual else usual
+    return Layout(tour.board, 5, 3, pixels, 8 * pixels / usual)
 
 
-def _add_heading(draft: Draft, sheet: Worksheet, tour: Tour, has_replay: bool, scale: float) -> None:
+def _note(tour: Tour, has_replay: bool, has_picture: bool) -> str:
+    if has_replay:
+        return "Type a step or drag the bar to replay. Moves lists every step; About has the command."
+    colours = "the colour runs from yellow (first step) to blue (last)."
+    if has_picture:
+        return f"The sheet Path draws the path. Here {colours}"
+    no_moves = f" The Moves table is left out past {MAX_MOVES:,} squares." * (len(tour) > MAX_MOVES)
+    return f"Too big for the line and replay: {colours}{no_moves}"
+
+
+def _add_picture(draft: Draft, tour: Tour) -> None:
+    """Past the size of the replay, a chart of the path would be too slow to open."""
+    from xl_knight.files.pictures.raster import png_of  # only a large board needs Pillow's drawing
+
+    scene = Scene(tour.position, Look())
+    sheet = draft.sheet("Path")
+    picture = Image(io.BytesIO(png_of(scene.size, scene.whole())))
+    share = min(1, *(room / side for room, side in zip(_WINDOW, scene.size, strict=True)))
+    zoom = max(MIN_ZOOM, int(100 * share))
+    picture.width, picture.height = (round(side * share * 100 / zoom) for side in scene.size)
+    sheet.sheet_view.zoomScale = zoom
+    sheet.add_image(picture, "A1")
+    draft.extras[sheet.title].alt_texts.append(f"The path of {summary(tour)}. Zoom in to follow it.")
+    fit_to_page(sheet, is_wide=tour.board.cols > tour.board.rows)
+
+
+def _add_heading(draft: Draft, sheet: Worksheet, tour: Tour, note: str, scale: float) -> None:
     board, origin = tour.board, tour.origin
     facts = [
         f"{board.rows} × {board.cols} board",
@@ -79,22 +128,17 @@ def _add_heading(draft: Draft, sheet: Worksheet, tour: Tour, has_replay: bool, s
         counted(len(tour), "square"),
         *([f"seed {origin.request.seed}"] if origin else []),
     ]
-    note = "Type a step or drag the bar to replay. Moves lists every step; About has the command."
-    if not has_replay:
-        note = "Too big for the line and replay: the colour runs from yellow (first step) to blue (last)."
-    if len(tour) > MAX_MOVES:
-        note += f" The Moves table is left out past {MAX_MOVES:,} squares."
     set_widths(sheet, 1, 12 * scale)
-    set_heights(sheet, 1, 40 * scale, 22 * scale, 24 * scale)
-    draft.put(sheet, cell_at(1, 2), "Knight’s tour", font=font(20 * scale, bold=True), alignment=aligned("left"))
-    draft.put(sheet, cell_at(2, 2), "  ·  ".join(facts), font=font(11 * scale), alignment=aligned("left"))
+    set_heights(sheet, 1, *(pixels * scale for pixels in _HEADING_HEIGHTS))
+    draft.put(sheet, cell_at(1, 2), "Knight’s tour", font=font(18 * scale, bold=True), alignment=aligned("left"))
+    draft.put(sheet, cell_at(2, 2), "  ·  ".join(facts), font=font(10 * scale), alignment=aligned("left"))
     draft.put(sheet, cell_at(3, 2), note, font=font(9 * scale, style.MUTED), alignment=aligned("left", "top"))
 
 
 def _add_panel(draft: Draft, sheet: Worksheet, layout: Layout, tour: Tour, scale: float) -> None:
     """Add the replay and its panel, to the right of the board."""
     board, col = tour.board, layout.framed.right + 2
-    span = max(1, round(52 * scale / layout.pixels))
+    span = max(1, round(_PANEL_ROW * scale / layout.pixels))
     for offset, pixels in enumerate((20, 124, 112)):
         set_widths(sheet, col - 1 + offset, pixels * scale)
     keys: list[tuple[str, Value, dict[str, object]]] = [
@@ -118,12 +162,12 @@ def _add_panel(draft: Draft, sheet: Worksheet, layout: Layout, tour: Tour, scale
     for label, value, looks in entries:
         top += top == layout.framed.bottom and span == 1  # the frame's row is too thin
         bottom = top + span - 1
-        label_looks = {"font": font(11 * scale, style.MUTED), "alignment": aligned("left", wrap=True)}
+        label_looks = {"font": font(10 * scale, style.MUTED), "alignment": aligned("left", wrap=True)}
         draft.put(sheet, Area(top, col, bottom, col), label, **label_looks)
-        looks = {"font": font(18 * scale, style.LINE, True), "alignment": aligned(), **looks}
+        looks = {"font": font(16 * scale, style.LINE, True), "alignment": aligned(), **looks}
         draft.put(sheet, Area(top, col + 1, bottom, col + 1), value, **looks)
         if not label:
-            rows, offset = divmod(round(32 * scale), layout.pixels)
+            rows, offset = divmod(round(28 * scale), layout.pixels)
             place = (col - 1, 0, top - 1, round(8 * scale), col + 1, 0, top - 1 + rows, offset)
             draft.extras[sheet.title].controls.append(scroll_bar(cell_at(layout.top, col + 1), len(tour), place))
         top = bottom + 1
