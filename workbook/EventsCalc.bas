@@ -2,6 +2,8 @@
 ' There is no Option Explicit, because VBA checkers do not know Calc's own functions.
 
 Private lastSelected As String
+Private pendingClicks As String
+Private isHandlingClicks As Boolean
 
 Public Sub BindCalcEvents()
     Bind ThisComponent.Sheets.getByIndex(0).Events, "OnSelect", "OnCalcSelect"
@@ -21,18 +23,31 @@ End Sub
 ' Calc may tell of one selection several times. It also tells of one in the middle of an Undo, when a write would
 ' crash it, so the click is handled as soon as Calc is idle.
 Public Sub OnCalcSelect(ByVal selected As Object)
+    Dim place As Object
     Dim later As Object
     On Error GoTo NotACell
     If selected.AbsoluteName = lastSelected Then Exit Sub
     lastSelected = selected.AbsoluteName
     If Not selected.supportsService("com.sun.star.sheet.SheetCell") Then Exit Sub
+    Set place = selected.CellAddress
+    pendingClicks = pendingClicks & place.Sheet & " " & place.Row & " " & place.Column & ";"
     Set later = CreateUnoService("com.sun.star.awt.AsyncCallback")
-    later.addCallback CreateUnoListener("Selection_", "com.sun.star.awt.XCallback"), selected.CellAddress
+    later.addCallback CreateUnoListener("Selection_", "com.sun.star.awt.XCallback"), ""
 NotACell:
 End Sub
 
-Public Sub Selection_notify(ByVal place As Variant)
-    CellSelected ThisWorkbook.Worksheets(place.Sheet + 1).Cells(place.Row + 1, place.Column + 1)
+' Calc takes new events in the middle of a macro. Only the outermost call handles clicks, so they keep their order.
+Public Sub Selection_notify(ByVal unused As Variant)
+    Dim place As Variant
+    If isHandlingClicks Then Exit Sub
+    isHandlingClicks = True
+    On Error Resume Next
+    Do While pendingClicks <> ""
+        place = Split(Left(pendingClicks, InStr(pendingClicks, ";") - 1), " ")
+        pendingClicks = Mid(pendingClicks, InStr(pendingClicks, ";") + 1)
+        CellSelected ThisWorkbook.Worksheets(CLng(place(0)) + 1).Cells(CLng(place(1)) + 1, CLng(place(2)) + 1)
+    Loop
+    isHandlingClicks = False
 End Sub
 
 Private Sub Bind(ByVal events As Object, ByVal eventName As String, ByVal procedure As String)
