@@ -130,23 +130,23 @@ def test_the_other_buttons_leave_notes_for_the_one_process(workbook):
 def test_the_queue_of_a_long_game_keeps_its_newest_entries_in_a_cell(workbook):
     workbook.app.run("UndoMove")
     workbook.link.set_value("B8", "c9998:H;" + "c1:U;" * 1000)
-    workbook.app.evaluate('Worksheets("Tour").Range("Q7").Select')
+    workbook.app.evaluate('Worksheets("Tour").Range("D6").Select')
     workbook.app.run("GiveHint")
     queue = workbook.link.value("B8")
-    assert (queue[:34], len(queue)) == ("c10000:H;c9999:1:7:17;c9998:H;c1:U", 4000)
+    assert (queue[:34], len(queue)) == ("c10000:H;c9999:1:6:4;c9998:H;c1:U;", 4000)
     assert [call_in(command).action for command in workbook.shell.commands] == ["play"]
 
 
 def test_a_missing_python_is_reported(workbook):
     workbook.shell.error = 53
     workbook.app.run("StartKnightsTour")
-    assert f"could not be started ({AWKWARD_PYTHON})" in workbook.app.sheet("Tour").value("E2")
+    assert f"could not be started ({AWKWARD_PYTHON})" in workbook.app.sheet("Tour").value("B1")
 
 
 def test_a_security_rule_is_named_with_what_works_without_it(workbook):
     workbook.shell.error = 70
     workbook.app.run("StartKnightsTour")
-    status = workbook.app.sheet("Tour").value("E2")
+    status = workbook.app.sheet("Tour").value("B1")
     assert status.startswith("A security rule stops Office from starting programs (error 70)")
     assert re.findall(r"xl-knight (\w+)", status) == ["play", "export"]
 
@@ -157,8 +157,8 @@ def select(app, cell):
 
 def test_a_click_is_shown_in_the_status_bar_and_written_at_the_press(workbook):
     app, workbook.book.saved = workbook.app, True
-    select(app, "T9")
-    select(app, "K5")
+    select(app, "G8")
+    select(app, "CB3")
     assert app.evaluate("Application.StatusBar") == "The next Start or Solve begins on e4."
     assert app.evaluate("ThisWorkbook.Saved") is True
     app.run("ThisWorkbook.Workbook_Deactivate")
@@ -166,26 +166,26 @@ def test_a_click_is_shown_in_the_status_bar_and_written_at_the_press(workbook):
     app.run("ThisWorkbook.Workbook_Activate")
     assert "e4" in app.evaluate("Application.StatusBar")
     app.run("StartKnightsTour")
-    assert app.sheet("Tour").value("I6") == "e4"
+    assert app.sheet("Tour").value("CC3") == "e4"
     assert not (app.evaluate("Application.StatusBar"))
 
 
 def test_a_start_that_is_typed_after_a_click_is_kept(workbook):
-    select(workbook.app, "T9")
-    workbook.app.sheet("Tour").set_value("I6", "a1")
+    select(workbook.app, "G8")
+    workbook.app.sheet("Tour").set_value("CC3", "a1")
     workbook.app.run("StartKnightsTour")
-    assert workbook.app.sheet("Tour").value("I6") == "a1"
+    assert workbook.app.sheet("Tour").value("CC3") == "a1"
 
 
 def test_only_a_click_on_the_board_with_no_copy_waiting_is_a_move(workbook):
     app = workbook.app
     app.run("PlayByHand")
-    select(app, "K5")
+    select(app, "CB3")
     app.evaluate('Worksheets("Example").Activate')
-    app.evaluate('Worksheets("Example").Range("Q7").Select')
+    app.evaluate('Worksheets("Example").Range("D6").Select')
     app.evaluate('Worksheets("Tour").Activate')
-    app.evaluate('Worksheets("Tour").Range("K5").Copy')
-    select(app, "Q7")
+    app.evaluate('Worksheets("Tour").Range("CB3").Copy')
+    select(app, "D6")
     assert (workbook.link.value("B8"), app.evaluate("Application.CutCopyMode")) == ("c0;", 1)
 
 
@@ -217,16 +217,16 @@ def test_silence_is_a_failure_only_where_an_answer_is_due(workbook, exit_code, s
         workbook.app.run("PauseKnightsTour")
     for _ in range(90):
         workbook.app.run("WatchPython")
-    assert ("does not answer" in workbook.app.sheet("Tour").value("E2")) == is_reported
+    assert ("does not answer" in workbook.app.sheet("Tour").value("B1")) == is_reported
 
 
 def test_a_failing_python_is_reported_with_its_last_words(workbook):
     workbook.app.run("StartKnightsTour")
     workbook.app.run("WatchPython")
-    assert workbook.app.sheet("Tour").value("E2") == "Starting Python..."
+    assert workbook.app.sheet("Tour").value("B1") == "Starting Python..."
     workbook.shell.exit_code, workbook.shell.errors = 1, "No module named xl_knight\r\n"
     workbook.app.run("WatchPython")
-    assert "exit status 1: No module named xl_knight" in workbook.app.sheet("Tour").value("E2")
+    assert "exit status 1: No module named xl_knight" in workbook.app.sheet("Tour").value("B1")
     assert len(workbook.timers) == 2
 
 
@@ -236,10 +236,10 @@ def test_a_python_that_is_slow_to_start_gets_more_time_while_it_is_alive(workboo
     workbook.shell.exit_code = exit_code
     for _ in range(seconds - 1):
         workbook.app.run("WatchPython")
-    assert "still starting" in workbook.app.sheet("Tour").value("E2")
+    assert "still starting" in workbook.app.sheet("Tour").value("B1")
     workbook.app.run("WatchPython")
     console_python = AWKWARD_PYTHON.replace("pythonw", "python")
-    assert workbook.app.sheet("Tour").value("E2").endswith(f'Command Prompt: "{console_python}" -m xl_knight doctor')
+    assert workbook.app.sheet("Tour").value("B1").endswith(f'Command Prompt: "{console_python}" -m xl_knight doctor')
 
 
 @pytest.fixture
@@ -269,14 +269,15 @@ def test_every_callback_of_the_ribbon_exists_and_runs(addin, tmp_path, monkeypat
         addin.app.run(callbacks.pop(label), Shell())
     assert addin.link.value("B5") == "PSX"
     addin.app.run(callbacks.pop("Every start"), Shell())
-    for label in ("Accessibility", "Solve", "Clear", "Play", "Undo", "Hint"):
+    for label in ("Accessibility", "Solve", "Clear", "Keep", "Play", "Undo", "Hint"):
         addin.app.run(callbacks.pop(label), Shell())
     assert (callbacks, addin.app.dialogs, addin.link.value("B8")) == ({}, [], "c2:H;c1:U;c0;")
     assert all(button.get("supertip").endswith(".") for button in buttons)
     assert copies == [("Knight", "Sheet1")]
     calls = [(call.action, call.launcher, call.book) for call in map(call_in, addin.shell.commands)]
     assert calls == [
-        (action, "knight.xlam", addin.target.name) for action in ["start", "every", "table", "solve", "clear", "play"]
+        (action, "knight.xlam", addin.target.name)
+        for action in ["start", "every", "table", "solve", "clear", "keep", "play"]
     ]
 
 
@@ -319,7 +320,7 @@ def test_the_mac_launcher_hands_runpython_only_plain_text(windows, tmp_path, nam
         assert launch.parse(arguments.split()).book == name
     else:
         assert not mac.app.console
-        assert "Take the $ out" in mac.app.sheet("Tour").value("E2")
+        assert "Take the $ out" in mac.app.sheet("Tour").value("B1")
 
 
 @pytest.mark.parametrize("python", ["/usr/bin/python3", '/Users/zoë/Application Support/Bob\'s "env" & $x/python'])

@@ -21,6 +21,10 @@ Public Sub ClearBoard()
     BeginRun ThisWorkbook, "clear"
 End Sub
 
+Public Sub KeepTour()
+    BeginRun ThisWorkbook, "keep"
+End Sub
+
 Public Sub PlayByHand()
     PlayIn ThisWorkbook
 End Sub

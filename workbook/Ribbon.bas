@@ -45,6 +45,10 @@ Public Sub OnClear(ByVal control As Object)
     If HasBoard() Then BeginRun ActiveWorkbook, "clear"
 End Sub
 
+Public Sub OnKeep(ByVal control As Object)
+    If HasBoard() Then BeginRun ActiveWorkbook, "keep"
+End Sub
+
 Public Sub OnPlay(ByVal control As Object)
     If HasBoard() Then PlayIn ActiveWorkbook
 End Sub

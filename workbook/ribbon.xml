@@ -7,6 +7,7 @@
                   supertip="Adds a sheet with a board and its settings."/>
           <button id="knightSolve" label="Solve" onAction="Ribbon.OnSolve" supertip="{Solve}"/>
           <button id="knightClear" label="Clear" onAction="Ribbon.OnClear" supertip="{Clear}"/>
+          <button id="knightKeep" label="Keep" onAction="Ribbon.OnKeep" supertip="{Keep}"/>
         </group>
         <group id="knightRun" label="Watch the knight">
           <button id="knightStart" label="Start" size="large" imageMso="MacroPlay" onAction="Ribbon.OnStart"

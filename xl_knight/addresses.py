@@ -47,6 +47,17 @@ class Area(NamedTuple):
     def holds(self, other: "Area") -> bool:
         return bounds([self, other]) == self
 
+    def shifted(self, down: int, right: int) -> "Area":
+        return Area(self.top + down, self.left + right, self.bottom + down, self.right + right)
+
+    def overlap(self, other: "Area") -> "Area | None":
+        shared = Area(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+        return shared if shared.rows > 0 and shared.cols > 0 else None
+
+    def inside(self) -> "Area":
+        """Return it without its border of one cell."""
+        return Area(self.top + 1, self.left + 1, self.bottom - 1, self.right - 1)
+
     def halves(self) -> tuple["Area", "Area"]:
         """Split it across its longer side."""
         if self.rows >= self.cols:

@@ -1,19 +1,38 @@
 """Where a workbook's launcher enters Python. Its command line is a stored format: see docs/formats.md."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
+
+if __name__ == "__main__":
+    # A button's Python needs none of what xlwings would import if it were installed, and no threads for numpy.
+    sys.modules.update(dict.fromkeys(("pandas", "polars", "matplotlib", "plotly")))  # type: ignore[arg-type]
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import xlwings as xw
 
 from xl_knight.errors import KnightError, UnavailableError
-from xl_knight.live.buttons import ACTIONS, run
+from xl_knight.live import buttons
+from xl_knight.live.buttons.context import ActionContext
 from xl_knight.live.hosts import excel
 from xl_knight.live.hosts.busy import retry_while_busy
 from xl_knight.live.hosts.calc import bridge, engine
+from xl_knight.live.run import Ending
 from xl_knight.live.run.launcher_sheet import LauncherSheet
 from xl_knight.signals import signals_as_interrupts
 from xl_knight.workbook_format import FORMAT
+
+
+def _keep(context: ActionContext) -> Ending:
+    """The exporter loads only for the one button that needs it."""
+    from xl_knight.files.export import export_tour
+    from xl_knight.live.buttons.keep import keep
+
+    return keep(export_tour, context)
+
+
+ACTIONS = {**buttons.ACTIONS, "keep": _keep}
 
 
 def _decoded(digits: str) -> str:
@@ -76,7 +95,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         with signals_as_interrupts():
             if found := retry_while_busy(lambda: attach(call)):
                 book, launcher = found
-                run(book, ACTIONS[call.action], launcher)
+                buttons.run(book, ACTIONS[call.action], launcher)
     except KnightError as error:
         sys.exit(str(error))
     except Exception as error:

@@ -2,16 +2,21 @@
 
 import random
 import statistics
+import sys
 import tempfile
 import time
 from functools import partial
 from pathlib import Path
+from unittest import mock
 
 from tests.benchmarks.measure import report, seconds
 from tests.hosts.calc import CalcDriver
+from tests.hosts.driver import until
 from xl_knight import Board
 from xl_knight.files.macro_workbook import write_macro_workbook
+from xl_knight.live.buttons.playback import Playback
 from xl_knight.live.hosts.calc import bridge
+from xl_knight.live.run import RunControl
 from xl_knight.tours.game import Game
 
 
@@ -23,18 +28,13 @@ def by_hand(book):
     """Time each click and hint from outside, until Status answers. That is written after the Board."""
 
     def wait_for(words, action):
-        def act_and_wait():
-            action()
-            while words not in book.value("Status"):
-                time.sleep(0.005)
-
-        return seconds(act_and_wait, 1)
+        return seconds(lambda: (action(), book.status(words, pause=0.005)), 1)
 
     clicks, hints = [], []
     for seed in range(5):
         book.perform("clear")
         book.press("Play")
-        book.status("click a square")
+        book.status("Playing")
         source, game = random.Random(seed), Game(Board(8, 8), {})
         while len(game.path) < 40 and (moves := game.moves() if game.path else list(game.board)):
             game.move(source.choice(moves))
@@ -47,8 +47,46 @@ def by_hand(book):
     report(f"A hint in those games, the slowest of {len(hints)}", max(hints), "s")
 
 
+def timed_run(book, moves):
+    """Return the time from the first move to the ending, as a share of what `Delay` allows."""
+    started = []
+
+    def wait_for_move(control, *arguments):
+        started.append(time.perf_counter())
+        return original(control, *arguments)
+
+    original = RunControl.wait_for_move
+    with mock.patch.object(RunControl, "wait_for_move", wait_for_move):
+        ending = book.perform("start")
+    assert "our complete" in ending, ending
+    return (time.perf_counter() - started[0]) / (2 * (moves or len(started)) * book.value("Delay") / 1000 + 0.5)
+
+
+def pace(book):
+    for size, delay in ((8, 10), (12, 10), (30, 10)):
+        book.enter(Size=str(size), Delay=delay)
+        report(f"{size}x{size} at {delay} ms", timed_run(book, size**2 - 1), "× the limit")
+    book.enter(Size="8", Delay=10, Example="2")
+    with mock.patch.object(Playback, "_may_pause", return_value=False):
+        report("Example 2, which backs up, at 10 ms", timed_run(book, None), "× the limit")
+    book.enter(Example="None")
+    starts, stops = [], []
+    for size, delay in (("8", 250), ("12", 10), ("30", 10)) * 3:
+        book.enter(Size=size, Delay=delay)
+        book.perform("clear")
+        appears = seconds(lambda: (book.push_button("Start"), until(book.filled, "the knight", pause=0.01)), 1)
+        starts += [appears] * (size == "8")
+        time.sleep(0.4)
+        stops.append(seconds(lambda: (book.push_button("Stop"), book.status("Stopped", pause=0.01)), 1))
+        book.ending()
+    report("From Start to the knight on 8x8, the median of 3", statistics.median(starts), "s")
+    report("From Stop to its answer, the slowest of 6 on 8x8 and 12x12", max(stops[::3] + stops[1::3]), "s")
+    report("The same on 30x30, the slowest of 3", max(stops[2::3]), "s")
+    book.enter(Size="8")
+
+
 def main(desktop, folder):
-    for side in (8, 100, 400):
+    for side in (8, 100, 400) if len(sys.argv) < 2 else map(int, sys.argv[1:]):
         write_macro_workbook(folder / f"{side}.xlsm", Board(side, side), "calc")
         book = CalcDriver.open(desktop, folder / f"{side}.xlsm", window=(1366, 768))
         book.enter(Delay=0, Rule="roth", StartSquare="a1")
@@ -57,6 +95,7 @@ def main(desktop, folder):
         if side == 8:
             book.enter(Delay=250)
             report("63 moves at 250 ms, with the checks before and after", seconds(partial(run, book), 1), "s")
+            pace(book)
             book.enter(StartSquare="")
             by_hand(book)
         book.close()

@@ -116,5 +116,5 @@ def test_the_diagram_of_the_jumps_looks_as_approved(tmp_path):
 
 
 def test_the_sheet_of_play_looks_as_approved(tmp_path):
-    macro_workbook.write_new_board(tmp_path / "play.xlsx", Board(5, 6), 40)
+    macro_workbook.write_new_board(tmp_path / "play.xlsx", Board(5, 6), "windows", 40)
     assert_is_as_approved(tmp_path / "play.xlsx")

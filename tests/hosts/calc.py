@@ -88,5 +88,12 @@ class CalcDriver(Driver):
     def save(self, path):
         self.book.save(path)
 
+    def close_other(self, name):
+        """Close another open workbook, and return the names of its sheets."""
+        [other] = (one for one in self.document.CurrentController.Frame.getCreator().Components if one.Title == name)
+        titles = list(other.Sheets.ElementNames)
+        other.close(True)
+        return titles
+
     def close(self):
         self.document.close(True)

@@ -10,6 +10,7 @@ import psutil
 import pytest
 from openpyxl.utils import get_column_letter
 
+from xl_knight import launch
 from xl_knight.live import buttons
 
 PATIENCE = float(os.environ.get("XL_KNIGHT_PATIENCE", 60))  # seconds; less makes a failing run quicker
@@ -17,11 +18,11 @@ PATIENCE = float(os.environ.get("XL_KNIGHT_PATIENCE", 60))  # seconds; less make
 not_under_wine = pytest.mark.hosts("calc", "excel")
 
 
-def until(condition, what, seconds=PATIENCE):
+def until(condition, what, seconds=PATIENCE, pause=0.05):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, f"Waited in vain for {what() if callable(what) else what}"
-        time.sleep(0.05)
+        time.sleep(pause)
     return result
 
 
@@ -73,16 +74,16 @@ class Driver:
 
     def perform(self, action):
         """Do a button's work in this process, which is quicker than starting Python, and return how it ended."""
-        return buttons.run(self.book, buttons.ACTIONS[action]).message
+        return buttons.run(self.book, launch.ACTIONS[action]).message
 
-    def status(self, words, seconds=PATIENCE):
+    def status(self, words, **patience):
         """Wait until Status holds these words, and return all of it."""
 
         def current():
             text = self.value("Status")
             return words in text and text
 
-        return until(current, lambda: f"{words!r}; Status is {self.value('Status')!r}", seconds)
+        return until(current, lambda: f"{words!r}; Status is {self.value('Status')!r}", **patience)
 
     def ending(self):
         """Wait until the run has ended, and return its message box if it has one, or else Status."""

@@ -116,5 +116,11 @@ class ExcelDriver(Driver):
     def save(self, path):
         self.book.save(path) if IS_MAC else self.book.api.SaveAs(str(path))
 
+    def close_other(self, name):
+        other = ExcelDriver(self.book.app.books[name])
+        titles = [sheet.name for sheet in other.book.sheets]
+        other.close()
+        return titles
+
     def close(self):
         self.book.close() if IS_MAC else self.book.api.Close(False)

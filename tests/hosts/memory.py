@@ -28,7 +28,8 @@ class Font:
         vars(self)["fonts"] = fonts
 
     def __getattr__(self, name):
-        return self.fonts[0][name]
+        values = {font[name] for font in self.fonts}
+        return values.pop() if len(values) == 1 else None
 
     def __setattr__(self, name, value):
         for font in self.fonts:
@@ -62,6 +63,14 @@ class Range(cells.Range):
     def font(self):
         return Font([self.sheet.fonts[place] for row in self.places for place in row])
 
+    def _set_column_width(self, digits):
+        self.sheet.widths.update(dict.fromkeys(range(self.area.left, self.area.right + 1), digits))
+
+    def _set_row_height(self, points):
+        self.sheet.heights.update(dict.fromkeys(range(self.area.top, self.area.bottom + 1), points))
+
+    column_width, row_height = property(fset=_set_column_width), property(fset=_set_row_height)
+
     def clear_contents(self):
         self.raw_value = ""
 
@@ -72,6 +81,7 @@ class Range(cells.Range):
 class Sheet:
     def __init__(self, book, index, name, values):
         self.book, self.index, self.name, self.values = book, index, name, values
+        self.widths, self.heights = {}, {}
         self.fonts = defaultdict(lambda: {"name": "Arial", "size": 14, "bold": True, "color": style.rgb(style.INK)})
 
     def range(self, address, last=None):
@@ -89,7 +99,7 @@ class Sheets(list):
 class Book:
     def __init__(self, path):
         sheets, names = copy.deepcopy(contents_of(path))
-        self.name, self.selected = path.name, None
+        self.name, self.fullname, self.selected = path.name, str(path), None
         self.app = SimpleNamespace(pid=id(self), status_bar=False, engine=engine.Engine())
         self.sheets = Sheets(Sheet(self, index, *entry) for index, entry in enumerate(sheets.items(), 1))
         self.sheets.active = self.sheets[0]

@@ -75,7 +75,7 @@ def test_step_shows_each_candidates_exits_and_priority_in_red_and_pause_resumes(
     assert (book.grid()[7][0], book.grid()[5][1], book.grid()[6][2]) == (1, "♞", "")
     book.enter(Delay="slow")
     book.press("Pause")
-    book.status("Delay (cell K5): 'slow' is not a delay")
+    book.status("Delay (cell CB3): 'slow' is not a delay")
     book.enter(Delay=0)
     book.status("Tour complete")
     assert_is_tour(path_in(book.grid()), 8, 8)

@@ -4,6 +4,7 @@ import shutil
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PIL import ImageChops
 
@@ -65,7 +66,7 @@ def test_quick_clicks_and_undos_are_neither_lost_nor_reordered_even_while_python
 
 @pytest.mark.hosts("calc")
 def test_a_game_that_calc_has_saved_looks_the_same_takes_clicks_and_goes_on(book, in_host, cli, tmp_path):
-    book.enter(Size="3x5", **{"Tour!T5": "#", "Tour!T6": "#", "Tour!T7": "#"})
+    book.enter(Size="3x5", **{"Tour!G4": "#", "Tour!G5": "#", "Tour!G6": "#"})
     book.press("Play")
     for square in SMALL_TOUR[:4]:
         book.click(*square)
@@ -79,7 +80,8 @@ def test_a_game_that_calc_has_saved_looks_the_same_takes_clicks_and_goes_on(book
     book = in_host(tmp_path / "saved.ods")
     book.click(1, 1)  # no move from b3
     assert not book.document.isModified()
-    assert ImageChops.difference(before, pages_of(book.document, tmp_path)[0]).getbbox() is None
+    difference = ImageChops.difference(before, pages_of(book.document, tmp_path)[0])
+    assert (np.array(difference).max(axis=-1) > 96).sum() < 100  # the chart's place is rounded
     for square in SMALL_TOUR[4:]:
         book.click(*square)
     assert book.ending() == "Tour complete, with 1 hint."
@@ -89,7 +91,7 @@ def test_a_game_that_calc_has_saved_looks_the_same_takes_clicks_and_goes_on(book
     ("played", "then"), [(2, "click"), *(pytest.param(*case, marks=not_under_wine) for case in RESTS)]
 )
 def test_an_idle_game_ends_its_python_and_goes_on_at_a_legal_click(book, played, then):
-    book.enter(Size="3x4", **{"Tour!Q5": 4, "xl-knight!B10": "3"})
+    book.enter(Size="3x4", **{"Tour!D4": 4, "xl-knight!B10": "3"})
     book.press("Play")
     for square in SMALL_TOUR[:played]:
         book.click(*square)
@@ -118,11 +120,11 @@ def test_an_idle_game_of_format_2_is_stopped_since_its_clicks_cannot_go_on(in_ho
 
 @not_under_wine
 def test_a_game_whose_hole_was_deleted_is_not_called_complete(book):
-    book.enter(Size="3x5", **{"Tour!T5": "#", "Tour!T6": "#", "Tour!T7": "#"})
+    book.enter(Size="3x5", **{"Tour!G4": "#", "Tour!G5": "#", "Tour!G6": "#"})
     book.press("Play")
     for square in SMALL_TOUR[:-1]:
         book.click(*square)
     book.status("Playing: 11 of 12")
-    book.type("Tour!T6", "")
+    book.type("Tour!G5", "")
     book.click(*SMALL_TOUR[-1])
     assert "does not hold a whole tour" in book.ending()

@@ -1,4 +1,4 @@
-"""What users do to a sheet while the knight is on it. The Board is P5:W12 of the sheet Tour, and Status is E2."""
+"""What users do to a sheet while the knight is on it. The Board is C4:J11 of the sheet Tour, and Status is B1."""
 
 import shutil
 import sys
@@ -8,7 +8,6 @@ import pytest
 
 from tests.hosts.driver import not_under_wine, until
 from tests.oracle import DATA, path_in, plain_warnsdorff
-from xl_knight import KnightTour
 from xl_knight.live.sheet.painter import Painter
 
 PATH = plain_warnsdorff(4)
@@ -34,22 +33,22 @@ def go_on(book):
 
 
 def cell_of(square):
-    return f"Tour!{'PQRSTUVW'[square[1]]}{5 + square[0]}"
+    return f"Tour!{'CDEFGHIJ'[square[1]]}{4 + square[0]}"
 
 
 def test_deleting_a_row_during_a_run_keeps_the_formulas_under_the_board(book):
-    for letter in "PQRSTUVW":
-        book.type(f"Tour!{letter}13", MINE)
-    book.type("Tour!C19", "♞")  # Piece, under LastSeed
+    for letter in "CDEFGHIJ":
+        book.type(f"Tour!{letter}12", MINE)
+    book.type("Tour!CB49", "♞")  # Piece, under LastSeed
     book.enter(Seed=4, Delay=100)
     book.press("Start")
     book.status("Running")
-    book.delete_row("Tour", 1)
+    book.delete_row("Tour", 2)
     until(lambda: book.filled() > 20, "more moves")
     book.enter(Delay=0)
     assert book.ending() == "Tour complete"
-    assert path_in(book.grid("Tour!P4:W11")) == PATH
-    assert book.formulas("Tour!P12:W12") + book.formulas("Tour!C18") == [[MINE] * 8, ["♞"]]
+    assert path_in(book.grid("Tour!C3:J10")) == PATH
+    assert book.formulas("Tour!C11:J11") + book.formulas("Tour!CB48") == [[MINE] * 8, ["♞"]]
 
 
 @not_under_wine
@@ -57,11 +56,11 @@ def test_inserting_a_row_and_a_column_in_a_pause_moves_the_board_the_line_and_st
     pause_after_a_move(book)
     book.insert_row("Tour", 1)
     book.insert_column("Tour", 1)
-    where_they_were = ["Tour!E2", "Tour!P6", "Tour!Q5", "Tour!M42", "Tour!N40"]
+    where_they_were = ["Tour!B1", "Tour!C5", "Tour!D4", "Tour!CH56", "Tour!CI54"]
     for cell in where_they_were:
         book.type(cell, MINE)
     assert go_on(book) == "Tour complete"
-    assert path_in(book.grid("Tour!Q6:X13")) == PATH
+    assert path_in(book.grid("Tour!D5:K12")) == PATH
     assert book.grid("PathLine")[:64] == [[(col + 0.5) / 8, (7.5 - row) / 8] for row, col in PATH]
     assert [book.formulas(cell) for cell in where_they_were] == [[[MINE]]] * 5
 
@@ -69,32 +68,32 @@ def test_inserting_a_row_and_a_column_in_a_pause_moves_the_board_the_line_and_st
 @not_under_wine
 def test_a_board_that_is_cut_and_pasted_is_followed(book):
     pause_after_a_move(book)
-    book.cut_and_paste("Board", "Tour!P20")
+    book.cut_and_paste("Board", "Tour!C19")
     book.type(cell_of(PATH[30]), MINE)
     assert go_on(book) == "Tour complete"
-    assert path_in(book.grid("Tour!P20:W27")) == PATH
-    assert [entry for row in book.formulas("Tour!P5:W12") for entry in row if entry] == [MINE]
+    assert path_in(book.grid("Tour!C19:J26")) == PATH
+    assert [entry for row in book.formulas("Tour!C4:J11") for entry in row if entry] == [MINE]
 
 
 @pytest.mark.parametrize("edit", ["delete_row", *(pytest.param(edit, marks=not_under_wine) for edit in INSERTS)])
 def test_a_board_that_changes_its_size_stops_the_run(book, edit):
     pause_after_a_move(book)
-    getattr(book, edit)("Tour", 18 if edit == "insert_column" else 12)
-    before = book.formulas("Tour!O4:Y14")
+    getattr(book, edit)("Tour", 5 if edit == "insert_column" else 11)
+    before = book.formulas("Tour!B3:L13")
     assert go_on(book).startswith("Stopped, because Board changed its size")
     assert "Undo" not in book.value("Status")  # in Excel, writing the message has emptied the Undo list
-    assert book.formulas("Tour!O4:Y14") == before
+    assert book.formulas("Tour!B3:L13") == before
 
 
 @not_under_wine
 def test_a_column_inserted_in_the_cells_of_the_line_keeps_its_contents(book):
     pause_after_a_move(book)
-    book.insert_column("Tour", 14)
-    book.type("Tour!N49", MINE)
+    book.insert_column("Tour", 87)
+    book.type("Tour!CI63", MINE)
     assert go_on(book) == "Tour complete"
     book.enter(Delay=0)
     book.press("Start")
-    assert (book.ending(), book.formulas("Tour!N49")) == ("Tour complete", [[MINE]])
+    assert (book.ending(), book.formulas("Tour!CI63")) == ("Tour complete", [[MINE]])
 
 
 @pytest.mark.parametrize("delay", [1, pytest.param(0, marks=not_under_wine)])
@@ -109,8 +108,9 @@ def test_what_is_typed_on_the_board_during_a_run_stops_it(book, delay):
 @not_under_wine
 def test_a_board_that_no_longer_holds_the_tour_is_not_called_complete(book):
     pause_after_a_move(book)
-    book.type(cell_of(PATH[0]), 9)
-    book.press("Pause")
+    book.type(cell_of(PATH[0]), "")
+    book.enter(Delay=250)
+    book.type("xl-knight!B5", book.note("B5") + "S" * 63)  # one move at a time, so that nothing is painted again
     assert "does not hold a whole tour" in book.ending()
 
 
@@ -142,9 +142,8 @@ class Killed(BaseException):
     pass
 
 
-@not_under_wine
 @pytest.mark.parametrize("strokes", range(6, 11))
-def test_start_clears_its_own_marks_wherever_python_was_killed_in_a_move(book, monkeypatch, strokes):
+def test_start_clears_its_own_marks_wherever_python_was_killed_in_a_move(sheet, monkeypatch, strokes):
     left = iter(range(strokes))
 
     def counted(stroke):
@@ -155,25 +154,11 @@ def test_start_clears_its_own_marks_wherever_python_was_killed_in_a_move(book, m
 
         return call
 
-    book.enter(Seed=4, Delay=1)
+    sheet.enter(Seed=4, Delay=250)
     with monkeypatch.context() as patches:
         for name in ("write", "set_font"):
             patches.setattr(Painter, name, counted(getattr(Painter, name)))
         with pytest.raises(Killed):
-            book.perform("start")
-    book.enter(Delay=0, Piece="N")
-    assert book.perform("start") == "Tour complete"
-
-
-@not_under_wine
-def test_start_makes_each_step_with_the_ported_class(book, monkeypatch):
-    landings, move_piece = [], KnightTour.move_piece
-
-    def watched(knight, from_square, to_square):
-        landings.append((to_square.row - 5, to_square.column - 16))
-        move_piece(knight, from_square, to_square)
-
-    monkeypatch.setattr(KnightTour, "move_piece", watched)
-    book.enter(Seed=4, Delay=1)
-    assert book.perform("start") == "Tour complete"
-    assert landings == PATH[1:]
+            sheet.perform("start")
+    sheet.enter(Delay=0, Piece="N")
+    assert sheet.perform("start") == "Tour complete"

@@ -1,9 +1,13 @@
 """What the settings, the holes and the typed steps make of Start, Clear and `Size`."""
 
+from unittest import mock
+
 import pytest
 
 from tests.oracle import assert_is_tour, path_in, plain_warnsdorff
 from xl_knight.live.buttons.panel import parse_delay
+from xl_knight.live.buttons.playback import Playback
+from xl_knight.live.run import StoppedError
 
 MINE = "=6*7"
 
@@ -103,6 +107,14 @@ def test_the_words_for_a_default_ask_for_nothing(sheet, settings):
     sheet.enter(**settings)
     assert sheet.perform("start") == "Tour complete"
     assert path_in(sheet.grid()) == plain_warnsdorff(4)
+
+
+def test_start_clears_what_the_last_run_left(sheet):
+    sheet.perform("start")
+    sheet.enter(StartSquare="a5", Rule="ordered", Delay=250)
+    with mock.patch.object(Playback, "follow", side_effect=StoppedError):
+        sheet.perform("start")
+    assert sheet.filled() == 1
 
 
 def test_the_last_seed_repeats_a_run(sheet):

@@ -82,7 +82,7 @@ def test_a_row_inserted_at_any_moment_of_a_run_harms_no_cell(small, stand_in):
         stand_in("run_vba", 'Worksheets("Tour").Rows(1).Insert', moment)
         launch.main(arguments)
         assert (small.value("Status"), small.grid()) == ("Tour complete", expected), moment
-        assert small.grid(f"Tour!P{4 + inserted}:S{4 + inserted}") == [list("abcd")], moment
+        assert small.grid(f"Tour!C{3 + inserted}:F{3 + inserted}") == [list("abcd")], moment
         assert small.grid(f"Tour!A1:U{inserted}") == [[""] * 21] * inserted, moment
 
 
@@ -132,7 +132,7 @@ def test_play_starts_excel_for_a_new_board(cli):
     try:
         assert cli("play --size 6 --delay 0")[:2] == (0, "Tour complete\n")
         [app] = (app for app in xw.apps if app.pid not in before)
-        assert_is_tour(path_in(app.books[0].sheets[0].range("I5:N10").value), 6, 6)
+        assert_is_tour(path_in(app.books[0].sheets[0].range("C4:H9").value), 6, 6)
     finally:
         for pid in set(xw.apps.keys()) - before:
             psutil.Process(pid).kill()
@@ -151,22 +151,22 @@ def test_the_addin_tours_and_takes_clicks_on_a_new_board_and_tours_a_users_own(i
     addin = in_host(tmp_path / "knight.xlam")
     own = in_host(own_workbook(tmp_path / "own.xlsx", "B2:E4", status=False))
     addin.run("Ribbon.OnNewBoard", addin.book.app)
-    own.enter(**{"Knight!K5": 0, "Knight!C17": 4})
+    own.enter(**{"Knight!CB3": 0, "Knight!CB47": 4})
     addin.run("Ribbon.OnStart", addin.book.app)
-    until(lambda: own.value("Knight!E2") == "Tour complete", lambda: own.value("Knight!E2"))
-    assert path_in(own.grid("Knight!P5:W12")) == plain_warnsdorff(4)
+    until(lambda: own.value("Knight!B1") == "Tour complete", lambda: own.value("Knight!B1"))
+    assert path_in(own.grid("Knight!C4:J11")) == plain_warnsdorff(4)
 
-    own.click(4, 4, "Knight!P5:W12")
-    own.type("Knight!I5", "6")
+    own.click(4, 4, "Knight!C4:J11")
+    own.type("Knight!CA3", "6")
     addin.run("Ribbon.OnPlay", addin.book.app)
-    assert own.value("Knight!I6") == "e4"
+    assert own.value("Knight!CC3") == "e4"
     for square in ((0, 0), (1, 2), (3, 3)):
-        own.click(*square, "Knight!P5:W12")
+        own.click(*square, "Knight!C4:J11")
     addin.run("Ribbon.OnUndo", addin.book.app)
-    until(lambda: own.value("Knight!E2").startswith("Playing: 2 of 36"), lambda: own.value("Knight!E2"))
+    until(lambda: own.value("Knight!B1").startswith("Playing: 2 of 36"), lambda: own.value("Knight!B1"))
     addin.run("Ribbon.OnSolve", addin.book.app)
-    until(lambda: "our complete" in own.value("Knight!E2"), lambda: own.value("Knight!E2"))
-    assert path_in(own.grid("Knight!P5:U10"))[:2] == [(0, 0), (1, 2)]
+    until(lambda: "our complete" in own.value("Knight!B1"), lambda: own.value("Knight!B1"))
+    assert path_in(own.grid("Knight!C4:H9"))[:2] == [(0, 0), (1, 2)]
 
     own.book.sheets["Sheet"].activate()
     addin.run("Ribbon.OnStart", addin.book.app)

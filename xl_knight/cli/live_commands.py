@@ -123,7 +123,7 @@ def _play_on_a_new_board(asked: options.TourOptions, board: Board, delay: int | 
     # Excel keeps the file locked while it is open, so on Windows it stays behind in the temporary folder.
     with tempfile.TemporaryDirectory(prefix="xl-knight-", ignore_cleanup_errors=True) as folder:
         new = Path(folder, f"{Path(folder).name}.xlsx")
-        write_new_board(new, board, DEFAULT_DELAY_MS if delay is None else delay)
+        write_new_board(new, board, hosts.default_host(), DEFAULT_DELAY_MS if delay is None else delay)
         book = show_book(new, as_copy=True)
     _animate(book, lambda board: tour, None)
 

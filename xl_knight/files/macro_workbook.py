@@ -17,11 +17,18 @@ from xl_knight.errors import UnavailableError
 from xl_knight.files.saving import Target, require_suffix
 from xl_knight.files.seal import is_untouched
 from xl_knight.files.xlsx.draft import Draft, set_widths
-from xl_knight.files.xlsx.live_sheet import add_board_sheet, add_example_sheet, add_play_sheet
+from xl_knight.files.xlsx.live_sheet import add_board_sheet, add_example_sheet
 from xl_knight.files.xlsx.package import write_package
 from xl_knight.files.xlsx.panel import BUTTONS
 from xl_knight.tours.board import Board
-from xl_knight.workbook_format import FORMAT, IDLE_SECONDS, LAUNCHER_CELLS, LAUNCHER_SHEET, require_live_size
+from xl_knight.workbook_format import (
+    DEFAULT_DELAY_MS,
+    FORMAT,
+    IDLE_SECONDS,
+    LAUNCHER_CELLS,
+    LAUNCHER_SHEET,
+    require_live_size,
+)
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel carries the folder inside the package; a checkout has it alongside.
@@ -32,7 +39,7 @@ def write_macro_workbook(path: Path, board: Board, host: str, force: bool = Fals
     require_suffix(path, ".xlsm")
     require_live_size(board.rows, board.cols)
     draft = Draft("workbook")
-    add_board_sheet(draft, board, buttons="sheet")
+    add_board_sheet(draft, board, "buttons", host, DEFAULT_DELAY_MS)
     add_example_sheet(draft)
     _add_launcher(draft, host)
     _save(draft, path, force)
@@ -42,16 +49,16 @@ def write_addin(path: Path, host: str, force: bool = False) -> None:
     """Its first sheet is what New board copies."""
     require_suffix(path, ".xlam")
     draft = Draft("addin")
-    add_board_sheet(draft, Board(8, 8), buttons="ribbon")
+    add_board_sheet(draft, Board(8, 8), "ribbon", host, DEFAULT_DELAY_MS)
     tips = {caption: escape(button.help) for caption, button in BUTTONS.items()}
     draft.ribbon = (SOURCES / "ribbon.xml").read_text(encoding="utf-8").format_map(tips).encode()
     _add_launcher(draft, host)
     _save(draft, path, force)
 
 
-def write_new_board(path: Path, board: Board, delay: int) -> None:
+def write_new_board(path: Path, board: Board, host: str, delay: int) -> None:
     draft = Draft("board")
-    add_play_sheet(draft, board, delay)
+    add_board_sheet(draft, board, "delay", host, delay)
     _save(draft, path, force=False)
 
 

@@ -8,12 +8,15 @@ import time
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import partial
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
 import numpy as np
 import xlwings as xw
 
 from xl_knight import style
+from xl_knight.addresses import Area, bounds, cell_at
 from xl_knight.errors import InputError, InvalidTourError, quoted
 from xl_knight.live.hosts.busy import optional_call, waits_for_excel
 from xl_knight.live.hosts.calc.engine import in_one_repaint
@@ -24,11 +27,12 @@ from xl_knight.live.sheet.regions import SheetRegion, text_of
 from xl_knight.tours.board import Board, Square
 from xl_knight.tours.rules.walk import Cell, Walk
 from xl_knight.tours.tour import Tour, tour_from
-from xl_knight.workbook_format import HOLE_MARK, PASSING_MARK_PATTERN, hint_text
+from xl_knight.workbook_format import HOLE_MARK, PASSING_MARK_PATTERN, Geometry, hint_text
 
 Numbers = Mapping[Square, int]
 
 _MIN_EDIT_SECONDS = 0.2
+_PAINT_SECONDS_PER_SQUARE, _FRAMES_PER_LINE = 0.0005, 6
 _MAX_STYLED_CLUES = 1000  # each given step costs several calls
 
 
@@ -36,15 +40,20 @@ class Look(NamedTuple):
     piece: str = style.KNIGHT
     piece_font: str = style.KNIGHT_FONT
     number_size: float = style.VISITED.size
+    geometry: Geometry | None = None  # where the squares change their size
+
+    def points(self, size: float, characters: int = 0) -> float:
+        """With no `characters`, it is for a step's number."""
+        return self.geometry.points(size, characters or self.geometry.digits) if self.geometry else size
 
     def sized(self, font: style.CellFont) -> style.CellFont:
-        return font._replace(size=max(font.size, self.number_size))
+        return font._replace(size=self.points(max(font.size, self.number_size)))
 
 
 class PathLine:
     """Feeds the chart: the name PathLine gets the centre of each step, with x and y from 0 to 1.
 
-    A chart of format 1 has the Board's own shape. A later one is square, so that it suits any `Size`.
+    The chart has the Board's own shape, except in format 2, where it is square.
     """
 
     def __init__(self, region: SheetRegion, is_square: bool) -> None:
@@ -93,14 +102,16 @@ class Display(KnightTour):
         self.book, self._contents, self._region, self._look, self._line = book, contents, contents.region, look, line
         # The run keeps the time, so that it can hear the buttons.
         super().__init__(self._region.rows(0, self._region.box.rows), 0, look.piece, look.piece_font)
-        self._number_font = style.VISITED._replace(size=look.number_size)
+        self._number_font = style.VISITED._replace(size=look.points(look.number_size))
+        self._piece_size = look.points(style.PIECE.size, 1)
         self._given = {square: step for step, square in given.items()}
         self._holes = dict.fromkeys(contents.holes, HOLE_MARK)
         self._shown: list[Cell] = []
         self._numbers = contents.numbers
         self._pieces = {look.piece, *contents.pieces.values()}
         self._marks: dict[Square, str] = {}
-        self._are_marks_red = False
+        self._are_marks_red = self._has_number_font = False
+        self._next_frame = self._next_line = 0.0
 
     def _prepare_board(self, cells: xw.Range) -> Painter:
         """Unlike the port, this follows the name Board wherever it moves, and clears it only when asked."""
@@ -124,28 +135,29 @@ class Display(KnightTour):
             self._shown, self._pieces = walk.path.copy() if walk else [], {self.piece}
             self.draw_line(walk)
 
-    def show(self, walk: Walk | None) -> None:
-        """Change only what differs, if that is one move. Otherwise paint the whole Board."""
-        if (walk.path if walk else []) == self._shown:
-            return
+    def animate(self, walk: Walk, is_hurried: bool) -> None:
+        """Show a walk that is about to change again. Calc must get time to paint, and the more so the larger the Board.
+
+        So the line is drawn only now and then, and in a hurry so is the Board.
+        """
+        now, frame_seconds = time.monotonic(), min(1, len(walk.board) * _PAINT_SECONDS_PER_SQUARE)
+        if now >= self._next_frame or not is_hurried:
+            has_line = now >= self._next_line
+            self.show(walk, has_line)
+            self._next_frame = time.monotonic() + frame_seconds * is_hurried
+            if has_line:
+                self._next_line = now + _FRAMES_PER_LINE * frame_seconds
+
+    def show(self, walk: Walk | None, has_line: bool = True) -> None:
+        """Change only what differs."""
         if walk is None:
-            self.take_over(None)
+            if self._shown:
+                self.take_over(None)
             return
-        path, shown = walk.path, self._shown
-        here = walk.square(path[-1])
-        with in_one_repaint(self.book):
-            if self._are_marks_red:
-                self.hide_marks()
-            if not shown and len(path) == 1:
-                self.display_piece(*self._unedited_cells([here]))
-            elif shown and path[:-1] == shown:
-                self._advance(walk.square(shown[-1]), here)
-            elif path == shown[:-1]:
-                self._retreat(walk.square(shown[-1]), here)
-            else:
-                self._repaint([walk.square(cell) for cell in path])
-            self._marks.pop(here, None)
-            self._shown = path.copy()
+        if walk.path != self._shown:
+            with in_one_repaint(self.book):
+                self._paint_changes(walk)
+        if has_line:
             self.draw_line(walk)
 
     def draw_line(self, walk: Walk | None) -> None:
@@ -167,7 +179,12 @@ class Display(KnightTour):
         changed = [square for square in {**wanted, **self._marks} if wanted.get(square) != self._marks.get(square)]
         for square, cell in zip(changed, self._unedited_cells(changed), strict=True):
             if self._are_marks_red:
-                self._painter.set_font(cell, style.HINT if square in wanted else self._number_font)
+                exits_font = style.HINT._replace(size=self._look.points(style.HINT.size, 5))
+                self._painter.set_font(cell, exits_font if square in wanted else self._number_font)
+            else:
+                self._painter.resize(
+                    cell, self._look.points(style.MARK_SIZE, 1) if square in wanted else self._number_font.size
+                )
             self._painter.write(cell, wanted.get(square, ""))
         self._marks = wanted
 
@@ -179,7 +196,7 @@ class Display(KnightTour):
         with in_one_repaint(self.book):
             self._require_unedited_board(table)
             self._painter.fill({**table, **self._holes}, self._look.sized(font))
-            self._shown, self._numbers, self._marks = [], dict(table), {}
+            self._shown, self._numbers, self._marks, self._has_number_font = [], dict(table), {}, False
             self.draw_line(None)
 
     def checked_tour(self, board: Board) -> Tour:
@@ -199,6 +216,42 @@ class Display(KnightTour):
             "The knight has finished, but the Board does not hold a whole tour: some of its cells were changed "
             "during the run. Empty the Board, and start again."
         )
+
+    def _paint_changes(self, walk: Walk) -> None:
+        path, shown = walk.path, self._shown
+        here = walk.square(path[-1])
+        if self._are_marks_red:
+            self.hide_marks()
+        if not shown and len(path) == 1:
+            self.display_piece(*self._unedited_cells([here]))
+        elif shown and path[:-1] == shown:
+            self._advance(walk.square(shown[-1]), here)
+        elif path == shown[:-1]:
+            self._retreat(walk.square(shown[-1]), here)
+        elif shown and self._has_number_font and not self._marks:
+            self._catch_up(walk)
+        else:
+            self._repaint([walk.square(cell) for cell in path])
+        self._marks.pop(here, None)
+        self._shown = path.copy()
+
+    def _catch_up(self, walk: Walk) -> None:
+        """Paint several moves at once, as one write to the rectangle that holds them."""
+        shared = sum(takewhile(bool, map(eq, self._shown, walk.path)))
+        kept = max(0, shared - 1)
+        gone, added = ([walk.square(cell) for cell in path[kept:]] for path in (self._shown, walk.path))
+        coming = {square: step for step, square in enumerate(added[:-1], kept + 1)}
+        changed = bounds([cell_at(*square) for square in (*gone, *added)])
+        self._require_unedited_board(coming, changed)
+        numbers = self._numbers.copy()
+        for square in gone:
+            numbers.pop(square, None)
+        numbers |= coming
+        self._painter.fill({**self._given, **numbers, added[-1]: self.piece, **self._holes}, None, changed)
+        old_cell, new_cell = self._region.cells([gone[-1], added[-1]])
+        self._painter.set_font(old_cell, self._font_of(gone[-1]))
+        self.display_piece(new_cell)
+        self._numbers = numbers
 
     def _advance(self, old: Square, new: Square) -> None:
         self._step = len(self._shown)
@@ -226,7 +279,7 @@ class Display(KnightTour):
         highest_first = sorted(self._given.keys() - piece, key=self._given.__getitem__, reverse=True)
         for cell in self._region.cells(highest_first[:_MAX_STYLED_CLUES]):
             self._painter.set_font(cell, self._look.sized(style.GIVEN))
-        self._numbers, self._marks = numbers, {}
+        self._numbers, self._marks, self._has_number_font = numbers, {}, True
 
     def _font_of(self, square: Square) -> style.CellFont:
         return self._look.sized(style.GIVEN) if square in self._given else self._number_font
@@ -236,8 +289,8 @@ class Display(KnightTour):
         self._require_ours([(square, cell.formula) for square, cell in zip(squares, cells, strict=True)], coming or {})
         return cells
 
-    def _require_unedited_board(self, coming: Numbers) -> None:
-        for area, cells in self._region.blocks():
+    def _require_unedited_board(self, coming: Numbers, within: Area | None = None) -> None:
+        for area, cells in self._region.blocks(within):
             self._require_ours(self._region.filled(area, cells.formula), coming)
 
     def _require_ours(self, entries: Iterable[tuple[Square, object]], coming: Numbers) -> None:

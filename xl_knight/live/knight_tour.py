@@ -36,7 +36,7 @@ class KnightTour:
     ) -> None:
         self.delay, self.piece, self.piece_font = delay, piece, piece_font
         self._rng = random.Random() if rng is None else rng
-        self._number_font = style.VISITED
+        self._number_font, self._piece_size = style.VISITED, style.PIECE.size
         self.board_area = board_area
 
     @property
@@ -85,7 +85,7 @@ class KnightTour:
         return self._painter.cell(self._walk.square(moves[0])) if moves else None
 
     def display_piece(self, square: xw.Range) -> None:
-        self._painter.set_font(square, style.PIECE._replace(name=self.piece_font))
+        self._painter.set_font(square, style.PIECE._replace(size=self._piece_size, name=self.piece_font))
         self._painter.write(square, self.piece)
         self._last_move = self._last_move or time.monotonic()
 

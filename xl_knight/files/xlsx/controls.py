@@ -1,4 +1,4 @@
-"""Buttons and scroll bars. A workbook keeps form controls in VML, which openpyxl cannot write."""
+"""Buttons, labels and scroll bars. A workbook keeps form controls in VML, which openpyxl cannot write."""
 
 from collections.abc import Sequence
 from html import escape
@@ -6,6 +6,11 @@ from typing import NamedTuple
 
 from xl_knight import style
 from xl_knight.addresses import Area
+
+_FACES = {
+    "Button": ' o:button="t" fillcolor="buttonFace [67]" strokecolor="windowText [64]"',
+    "Label": ' filled="f" stroked="f"',
+}
 
 
 class Control(NamedTuple):
@@ -19,16 +24,23 @@ class Control(NamedTuple):
 
 
 def button(caption: str, macro: str, place: tuple[int, ...], points: float = 10) -> Control:
-    text = (
-        '<v:textbox style="mso-direction-alt:auto" o:singleclick="f"><div style="text-align:center">'
-        f'<font face="{style.TEXT_FONT}" size="{round(points * 20)}" color="#{style.INK}">{escape(caption)}</font>'
-        "</div></v:textbox>"
-    )
     settings = (
         f"<x:AutoFill>False</x:AutoFill><x:FmlaMacro>[0]!{macro}</x:FmlaMacro>"
         "<x:TextHAlign>Center</x:TextHAlign><x:TextVAlign>Center</x:TextVAlign>"
     )
-    return Control("Button", place, caption, text, settings)
+    return Control("Button", place, caption, _text_box(caption, "center", points, style.INK), settings)
+
+
+def label(text: str, place: tuple[int, ...], points: float, colour: str) -> Control:
+    return Control("Label", place, text, _text_box(text, "left", points, colour), "<x:AutoFill>False</x:AutoFill>")
+
+
+def _text_box(text: str, alignment: str, points: float, colour: str) -> str:
+    return (
+        f'<v:textbox style="mso-direction-alt:auto" o:singleclick="f"><div style="text-align:{alignment}">'
+        f'<font face="{style.TEXT_FONT}" size="{round(points * 20)}" color="#{colour}">{escape(text)}</font>'
+        "</div></v:textbox>"
+    )
 
 
 def scroll_bar(cell: Area, last: int, place: tuple[int, ...]) -> Control:
@@ -54,11 +66,13 @@ def vml(controls: Sequence[Control], drawing: int) -> bytes:
 
 
 def _shape(control: Control, number: int) -> str:
-    face = ' o:button="t" fillcolor="buttonFace [67]" strokecolor="windowText [64]"' if control.caption else ""
+    face = _FACES.get(control.kind, "")
+    # These two mean the opposite of their names: the control neither moves nor stretches with the cells.
+    floating = "<x:MoveWithCells/><x:SizeWithCells/>" if control.caption else ""
     return (
         f'<v:shape id="_x0000_s{number}" type="#_x0000_t201" alt="{escape(control.alt_text)}" '
         f'style="position:absolute;margin-left:0;margin-top:0;width:72pt;height:24pt;z-index:{number % 1024}"{face} '
         f'o:insetmode="auto"><o:lock v:ext="edit" rotation="t"/>{control.caption}'
-        f'<x:ClientData ObjectType="{control.kind}"><x:Anchor>{", ".join(map(str, control.place))}</x:Anchor>'
+        f'<x:ClientData ObjectType="{control.kind}">{floating}<x:Anchor>{", ".join(map(str, control.place))}</x:Anchor>'
         f"<x:PrintObject>False</x:PrintObject>{control.settings}</x:ClientData></v:shape>"
     )

@@ -18,7 +18,7 @@ from xl_knight.live.sheet.inspection import Contents, inspect_board
 from xl_knight.live.sheet.regions import SheetRegion
 from xl_knight.tours.board import Square
 from xl_knight.tours.faults import Fault
-from xl_knight.workbook_format import FrameNote
+from xl_knight.workbook_format import FrameNote, Geometry
 
 
 @waits_for_excel
@@ -32,11 +32,15 @@ class ActionContext:
         control.status.cell = self.panel.output("Status")
         self._look = self.panel.look()
         self._frame: Frame | None = None
+        self._has_twin = self.panel.output("PathFrame") is not None
 
     def read_board(self) -> Contents:
         """Bring the Board into step with `Size`, and return what it then holds."""
         self.redraw()
         return self.inspect(self.panel.board)
+
+    def find_frame(self) -> None:
+        self._frame = Frame.around(self.panel.board)
 
     def redraw(self) -> None:
         self._frame, has_new_size = redraw(self.panel)
@@ -67,9 +71,12 @@ class ActionContext:
 
     def display(self, contents: Contents, given: Mapping[int, Square] | None = None) -> Display:
         if contents.region is self.panel.board:
-            return Display(self.book, contents, self._look, self._line(), given or {})
+            geometry = Geometry(self.note.size, self.note.room) if self._frame and self._has_twin else None
+            return Display(self.book, contents, self._look._replace(geometry=geometry), self._line(), given or {})
         # An example has its own sheet, with small squares. xlwings will not show it if another Excel is in front.
-        optional_call(contents.region.sheet.activate, self.book)
+        sheet = contents.region.sheet
+        optional_call(lambda: setattr(sheet, "visible", True), self.book)
+        optional_call(sheet.activate, self.book)
         return Display(self.book, contents, self._look._replace(number_size=Look().number_size), None, {})
 
     def cleared_display(self, contents: Contents, seed: int | None) -> Display:
@@ -105,4 +112,4 @@ class ActionContext:
 
     def _line(self) -> PathLine | None:
         cells = self.panel.output("PathLine")
-        return PathLine(cells, is_square=self._frame is not None) if cells else None
+        return PathLine(cells, is_square=self._frame is not None and not self._has_twin) if cells else None

@@ -7,6 +7,7 @@ from typing import TypeVar
 import xlwings as xw
 
 from xl_knight import style
+from xl_knight.addresses import Area
 from xl_knight.errors import InputError, Option, Wording, listed, quoted
 from xl_knight.live.display import Look
 from xl_knight.live.hosts.busy import optional_call, waits_for_excel
@@ -120,6 +121,11 @@ class Panel:
     def output(self, name: str) -> NamedRegion | None:
         """A run can do without these names, so one that is broken is passed over."""
         return optional_call(lambda: self._region(name), self.book)
+
+    def frames(self) -> tuple[Area, Area] | None:
+        """Return the frames of the Board and of its twin. Before format 3 a sheet had neither."""
+        board, twin = self.output("BoardFrame"), self.output("PathFrame")
+        return (board.part(list).box, twin.part(list).box) if board and twin else None
 
     def write(self, name: str, value: str | int) -> None:
         if region := self.output(name):

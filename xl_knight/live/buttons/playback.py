@@ -45,6 +45,7 @@ class Playback:
             ending = Ending(self.follow())
         except StoppedError:
             ending = Ending(f"Stopped after {self._squares()}{self._counts()}", "stopped")
+            self.control.status.say(ending.message)  # the last painting can be slow, and Stop must answer at once
         self.display.hide_marks()
         self.display.show(self.walk)
         return Ending(self._checked_completion() + self._counts()) if self.walk.is_tour else ending
@@ -53,8 +54,8 @@ class Playback:
         """Run the search to its end. Return why it ended, unless that was with a tour."""
         events, event = search(self.walk, self.rule, self.tally), "advance"
         while True:
-            if self.control.is_animated:
-                self.display.show(self.walk)
+            if self.control.is_animated and not self.control.is_behind:
+                self.display.animate(self.walk, self.control.is_hurried)
             if event != "advance" or self.walk.moves():  # otherwise the verdict comes at once
                 self.control.wait_for_move(self._progress, self._on_pause)
             event, self._reason_for_pause = next(events, "exhausted"), ""

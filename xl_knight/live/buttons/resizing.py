@@ -4,10 +4,13 @@ The frame's note holds the size that was drawn last. If `Size` differs from that
 follows. Otherwise `Size` follows the Board, whose rows or columns may have been inserted or deleted.
 """
 
+from contextlib import nullcontext
+
 from xl_knight.addresses import Area
 from xl_knight.errors import InputError, quoted
 from xl_knight.live.buttons.panel import Panel
 from xl_knight.live.display import Display
+from xl_knight.live.hosts.calc.engine import in_one_repaint
 from xl_knight.live.sheet.frame import Frame, entries_in
 from xl_knight.live.sheet.inspection import Contents, inspect_board
 from xl_knight.live.sheet.painter import refused_if_protected
@@ -31,15 +34,17 @@ def redraw(panel: Panel) -> tuple[Frame | None, bool]:
     asked = panel.size()
     size = actual if asked in (None, frame.note.size) else asked or actual
     if size != actual:
-        _require_room(region, frame, size)
+        _require_room(region, frame, size, panel.frames())
     is_new = size != actual or actual != frame.note.size
     if is_new:
         _clear_what_a_run_left(panel, size, was_reshaped=actual != frame.note.size)
-    with refused_if_protected(region):
+    with refused_if_protected(region), in_one_repaint(panel.book) if is_new else nullcontext():
         if size != actual:
             region.redefine(_area_for(region, size))
             frame = Frame.around(panel.find_board_again()) or frame
         frame.relabel()
+        if is_new and (frames := panel.frames()):
+            frame.fit(frames)
         frame.mark_the_gaps()
         if asked not in (None, size):
             panel.write("Size", "{}x{}".format(*size))
@@ -52,9 +57,11 @@ def _area_for(region: SheetRegion, size: Size) -> Area:
     return Area(top, left, top + size[0] - 1, left + size[1] - 1)
 
 
-def _require_room(region: SheetRegion, frame: Frame, size: Size) -> None:
+def _require_room(region: SheetRegion, frame: Frame, size: Size, frames: tuple[Area, Area] | None) -> None:
     name = "{}x{}".format(*size)
     rows, cols = frame.note.room
+    if frames:  # the user may have deleted many rows or columns
+        rows, cols = min(rows, frames[0].bottom - region.box.top), min(cols, frames[0].right - region.box.left)
     if size[0] > rows or size[1] > cols:
         raise InputError(
             f"Size {name} is too big: this sheet has room for {rows}x{cols}. Choose a smaller Size, or build a larger "

@@ -117,6 +117,7 @@ def show_accessibility(context: ActionContext) -> Ending:
 def clear(context: ActionContext) -> Ending:
     """The steps go first, so that they cannot stand in the way of a smaller `Size`."""
     context.control.listen()
+    context.find_frame()
     context.display(context.inspect(context.panel.board)).show_table({}, style.TYPED)
     context.redraw()
     context.update_note(hints=0, given=None)

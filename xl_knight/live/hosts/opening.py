@@ -71,6 +71,15 @@ def show_book(path: Path, as_copy: bool = False) -> xw.Book:
     return retry_while_busy(lambda: _find(excel.open_books(app), file) or app.books.open(file, read_only=as_copy))
 
 
+def open_beside(book: xw.Book, file: Path) -> xw.Book:
+    """Open a file in the very program that has this workbook."""
+    if isinstance(book.impl, engine.Book):
+        return engine.load_book(book.api.CurrentController.Frame.getCreator(), file)
+    if sys.platform == "darwin":
+        return excel.open_as_finder_does(file, lambda: _already_open_in_excel(file))
+    return book.app.books.open(file)
+
+
 @contextmanager
 def _opened_in_excel(file: Path, visible: bool) -> Iterator[xw.Book]:
     if sys.platform == "darwin" and visible:

@@ -16,8 +16,10 @@ from xl_knight.live.hosts.busy import optional_call, require_open, waits_for_exc
 from xl_knight.live.run.launcher_sheet import PAUSE, STEP, STOP, LauncherSheet
 from xl_knight.live.sheet.regions import SheetRegion
 
-_POLL_SECONDS, _PAUSED_POLL_SECONDS = 0.2, 0.05  # for the buttons
-_REPORT_SECONDS = 0.5
+_POLL_SECONDS, _QUICK_POLL_SECONDS = 0.24, 0.05  # for the buttons: once a move, at the usual delay
+_UNHURRIED_DELAY = 0.25  # from here up, every move is painted by itself
+_MAX_SECONDS_TO_MAKE_UP = 2.0
+_REPORT_SECONDS = 0.7
 _DELAY_POLL_SECONDS = 1.0
 
 
@@ -82,6 +84,15 @@ class RunControl:
     def is_animated(self) -> bool:
         return bool(self.delay) or self.is_paused
 
+    @property
+    def is_hurried(self) -> bool:
+        return self.delay < _UNHURRIED_DELAY and not self.is_paused
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether the next move is due already, so that painting this one would only add to the lag."""
+        return self.is_hurried and 0 < self._last_move < time.monotonic() - self.delay
+
     def start_pacing(self, read_delay: Callable[[], float]) -> None:
         self._read_delay, self.delay = read_delay, read_delay()
         self.listen()
@@ -103,7 +114,9 @@ class RunControl:
             if is_playing:
                 require_open(self.book)  # the add-in's notes outlive the workbook that it serves
             self._update_delay()
-        self._next_poll = time.monotonic() + (_PAUSED_POLL_SECONDS if self.is_paused else _POLL_SECONDS)
+        self._next_poll = time.monotonic() + (
+            _QUICK_POLL_SECONDS if self.is_paused or self.is_hurried else _POLL_SECONDS
+        )
 
     def _update_delay(self) -> None:
         try:
@@ -120,15 +133,16 @@ class RunControl:
             if time.monotonic() >= self._next_poll:
                 self.listen()
             now = time.monotonic()
+            if not self.delay or self.is_paused:
+                self._last_move = now
             if self.is_paused and self._steps_asked:
                 self._steps_asked -= 1
-                self._last_move = now
                 return
             if self.is_paused:
                 if not has_announced_pause:
                     self.status.say(on_pause() + self._complaint)
                 has_announced_pause, self._next_report = True, 0.0
-                time.sleep(_PAUSED_POLL_SECONDS)
+                time.sleep(_QUICK_POLL_SECONDS)
                 continue
             has_announced_pause = False
             if now >= self._next_report:
@@ -137,7 +151,7 @@ class RunControl:
                 self._next_report = now + _REPORT_SECONDS
             due = self._last_move + self.delay
             if now >= due:
-                # A little lateness is made up for; a long wait, such as an edit, is not.
-                self._last_move = due if now - due < self.delay else now
+                # Lateness is made up for, but not all of a long wait, such as an edit.
+                self._last_move = max(due, now - (_MAX_SECONDS_TO_MAKE_UP if self.is_hurried else self.delay))
                 return
             time.sleep(max(0.0, min(due, self._next_poll) - time.monotonic()))

@@ -1,7 +1,6 @@
-"""The labels of a Board on a sheet that we built, and the hidden note in the corner where they meet.
+"""The frame of a Board on a sheet that we built: its labels, and the hidden note in the corner where they meet.
 
-That sheet draws its squares by conditional formats, wherever a cell has both a file and a rank. So to write the labels
-is to redraw the board.
+That sheet colours its squares by conditional formats, which go by each cell's file and rank.
 """
 
 import re
@@ -9,10 +8,12 @@ from collections.abc import Iterator
 
 import xlwings as xw
 
+from xl_knight import style
 from xl_knight.addresses import Area, cell_at
+from xl_knight.live.hosts.calc.engine import stretch_chart
 from xl_knight.live.sheet.regions import SheetRegion, as_raw, text_of
 from xl_knight.tours.board import column_name
-from xl_knight.workbook_format import HOLE_MARK, SQUARE_FORMAT, FrameNote
+from xl_knight.workbook_format import FRAME_PIXELS, HOLE_MARK, SQUARE_FORMAT, FrameNote, Geometry
 
 _MAX_CORNER_DISTANCE = 6  # the user may have inserted rows or columns between the labels and the Board
 
@@ -36,7 +37,7 @@ class Frame:
 
     def write_note(self, note: FrameNote) -> None:
         if note != self.note:
-            self._region.sheet.range(str(self._corner)).raw_value = str(note)
+            self._cells(self._corner).raw_value = str(note)
             self.note = note
 
     def label_areas(self, rows: int, cols: int) -> tuple[Area, Area]:
@@ -46,17 +47,64 @@ class Frame:
         return Area(corner.top, left, corner.top, left + cols - 1), Area(top, corner.left, top + rows - 1, corner.left)
 
     def relabel(self) -> None:
-        """Make the labels fit the Board. A cell that holds anything but a label is the user's, and is left."""
         box = self._region.box
         files, ranks = self.label_areas(*map(max, (box.rows, box.cols), self.note.size))
-        names = {cell_at(files.top, box.left + col): column_name(col) for col in range(box.cols)}
-        numbers = {cell_at(box.top + row, ranks.left): str(box.rows - row) for row in range(box.rows)}
+        self._write_labels(files, ranks)
+
+    def fit(self, frames: tuple[Area, Area]) -> None:
+        """Show only the rows and columns that the Board needs in these frames, at a size that keeps it all in view."""
+        (frame, twin), box = frames, self._region.box
+        geometry = Geometry((box.rows, box.cols), self.note.room)
+        shown_twin = Area(box.top, twin.left + 1, box.bottom, twin.left + geometry.twin_cols)
+        for shown, outline in ((box, frame), (shown_twin, twin)):
+            self._set_widths(shown.left, shown.right, geometry.square)
+            self._set_widths(shown.right + 1, outline.right - 1, 0)
+        for edge in (twin.left, twin.right):
+            self._set_widths(edge, edge, FRAME_PIXELS * geometry.scale if geometry.twin_cols else 0)
+        self._set_widths(twin.right + 1, twin.right + geometry.fillers, geometry.filler_width)
+        self._set_heights(box.top, box.bottom, geometry.square)
+        self._set_heights(box.bottom + 1, frame.bottom - 1, 0)
+        self._set_heights(frame.bottom + 1, frame.bottom + geometry.fillers, geometry.filler_height)
+        if geometry.twin_cols:
+            stretch_chart(self._cells(shown_twin))
+        self._cells(box).font.size = geometry.points(style.TYPED.size, geometry.digits)
+        for first_col, outline in ((box.left, frame), (shown_twin.left, twin)):
+            for row, col in ((outline.top, outline.left), (outline.bottom, outline.right)):
+                files, ranks = Area(row, first_col, row, outline.right - 1), Area(box.top, col, outline.bottom - 1, col)
+                self._write_labels(files, ranks)
+                self._cells(files).font.size = self._cells(ranks).font.size = geometry.label_points
+
+    def _set_widths(self, first: int, last: int, pixels: float) -> None:
+        if first <= last:
+            # Excel counts in digits of 7 pixels, after a margin of 5. Under one digit it counts in twelfths.
+            self._cells(Area(1, first, 1, last)).column_width = (pixels - 5) / 7 if pixels >= 12 else pixels / 12
+
+    def _set_heights(self, first: int, last: int, pixels: float) -> None:
+        if first <= last:
+            self._cells(Area(first, 1, last, 1)).row_height = 0.75 * pixels
+
+    def _cells(self, area: Area) -> xw.Range:
+        return self._region.sheet.range(str(area))
+
+    def _write_labels(self, files: Area, ranks: Area) -> None:
+        """A cell that holds anything but a label is the user's, and is left."""
+        box = self._region.box
+        names = {cell_at(files.top, files.left + col): column_name(col) for col in range(box.cols)}
+        numbers = {cell_at(ranks.top + row, ranks.left): str(box.rows - row) for row in range(box.rows)}
         for area, wanted, pattern in ((files, names, "[a-z]{0,2}"), (ranks, numbers, r"\d{0,3}")):
             present = entries_in(self._region, area)
-            for cell in {**present, **wanted}:
-                old, new = present.get(cell, ""), wanted.get(cell, "")
-                if old != new and re.fullmatch(pattern, old):
-                    self._region.sheet.range(str(cell)).raw_value = float(new) if new.isdigit() else new
+            changes = {
+                cell: wanted.get(cell, "") for cell in {**present, **wanted} if present.get(cell) != wanted.get(cell)
+            }
+            if not all(re.fullmatch(pattern, text) for text in present.values()):
+                for cell, text in changes.items():
+                    if re.fullmatch(pattern, present.get(cell, "")):
+                        self._cells(cell).raw_value = _label(text)
+            elif changes:  # one write is far quicker
+                rows, cols = range(area.top, area.bottom + 1), range(area.left, area.right + 1)
+                self._cells(area).raw_value = [
+                    [_label(wanted.get(cell_at(row, col), "")) for col in cols] for row in rows
+                ]
 
     def mark_the_gaps(self) -> None:
         """Type a hole in each empty cell between the Board's areas, so that it looks like any other hole."""
@@ -82,7 +130,7 @@ class Frame:
 
     def _cells_without_format(self, area: Area) -> Iterator[xw.Range]:
         """Bisect, since a range of mixed formats reports None."""
-        cells = self._region.sheet.range(str(area))
+        cells = self._cells(area)
         if cells.number_format == SQUARE_FORMAT:
             return
         if area.rows == area.cols == 1:
@@ -90,6 +138,10 @@ class Frame:
         else:
             for half in area.halves():
                 yield from self._cells_without_format(half)
+
+
+def _label(text: str) -> str | float:
+    return float(text) if text.isdigit() else text
 
 
 def entries_in(region: SheetRegion, area: Area) -> dict[Area, str]:

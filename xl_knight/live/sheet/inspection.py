@@ -193,7 +193,7 @@ def _has_colour(region: SheetRegion, square: Square, wanted: style.CellFont) -> 
 
 
 def _has_piece_font(region: SheetRegion, square: Square) -> bool:
-    return region.cells([square])[0].font.size == style.PIECE.size and _has_colour(region, square, style.PIECE)
+    return _has_colour(region, square, style.PIECE)
 
 
 def _require_writable(region: SheetRegion) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 import xlwings as xw
 
 from xl_knight import style
+from xl_knight.addresses import Area
 from xl_knight.errors import InputError, quoted
 from xl_knight.live.hosts.busy import waits_for_excel
 from xl_knight.live.sheet.regions import SheetRegion, as_raw
@@ -17,6 +18,7 @@ from xl_knight.tours.board import Square
 class Painter:
     def __init__(self, book: xw.Book, region: SheetRegion) -> None:
         self.book, self.region = book, region
+        self._is_all_bold = all(cells.font.bold is True for _, cells in region.blocks())  # saves a call for each move
         # The fonts that the last few cells were given, so that the next change sends only what differs.
         self._recent: list[tuple[xw.Range, Any, style.CellFont]] = []
 
@@ -45,27 +47,29 @@ class Painter:
         self._recent = [entry for entry in self._recent if entry[0] is not cell][-2:]
         _, font, current = known[0] if known else (cell, cell.font, None)
         with refused_if_protected(self.region):
-            _change_font(font, current, wanted)
+            _change_font(font, current, wanted, self._is_all_bold)
         self._recent.append((cell, font, wanted))
 
-    def fill(self, values: Mapping[Square, str | int], font: style.CellFont | None) -> None:
-        """Write the whole board, and give it one font. Squares with no value are emptied."""
-        self._recent = []
-        blocks = self.region.blocks()
-        box = self.region.box
-        grid: list[list[str | float]] = [[""] * box.cols for _ in range(box.rows)]
-        for (row, col), value in values.items():
-            grid[row][col] = as_raw(value)
+    def resize(self, cell: xw.Range, points: float) -> None:
+        self._recent = [entry for entry in self._recent if entry[0] is not cell]
+        with refused_if_protected(self.region):
+            cell.font.size = points
+
+    def fill(self, values: Mapping[Square, str | int], font: style.CellFont | None, within: Area | None = None) -> None:
+        """Write the board, or the squares `within`, and give them one font. Squares with no value are emptied."""
+        blocks = self.region.blocks(within)
         with refused_if_protected(self.region):
             for area, cells in blocks:
                 top, left = self.region.square(area.top, area.left)
                 if font:
-                    _change_font(cells.font, None, font)
-                cells.raw_value = [line[left : left + area.cols] for line in grid[top : top + area.rows]]
+                    self._recent = []
+                    _change_font(cells.font, None, font, is_bold=False)
+                rows, cols = range(top, top + area.rows), range(left, left + area.cols)
+                cells.raw_value = [[as_raw(values.get(Square(row, col), "")) for col in cols] for row in rows]
 
 
-def _change_font(font: Any, current: style.CellFont | None, wanted: style.CellFont) -> None:
-    if current is None:
+def _change_font(font: Any, current: style.CellFont | None, wanted: style.CellFont, is_bold: bool) -> None:
+    if current is None and not is_bold:
         font.bold = True
     if current is None or current.size != wanted.size:
         font.size = wanted.size

@@ -57,9 +57,15 @@ class SheetRegion:
             cell.raw_value = as_raw(value)
         return is_free
 
-    def blocks(self) -> list[tuple[Area, xw.Range]]:
-        """Return each area with its range."""
-        return self._retry_if_moved(lambda: [(area, self._range(str(area))) for area in self.areas])
+    def blocks(self, within: Area | None = None) -> list[tuple[Area, xw.Range]]:
+        """Return each area with its range, or only its part `within` these squares, which count from zero."""
+
+        def get() -> list[tuple[Area, xw.Range]]:
+            limit = within.shifted(self.box.top, self.box.left) if within else self.box
+            parts = filter(None, (area.overlap(limit) for area in self.areas))
+            return [(part, self._range(str(part))) for part in parts]
+
+        return self._retry_if_moved(get)
 
     def rows(self, first: int, stop: int) -> xw.Range:
         """Return these rows of the region, counted from zero."""

@@ -60,10 +60,9 @@ def load_uno() -> Any:
     linked = re.search(rb"libpython(3\.\d+)", library.read_bytes())
     theirs = linked[1].decode() if linked else Path("/usr/bin/python3").resolve().name.removeprefix("python")
     folders = [str(folder), str(program)]
-    if (
-        theirs != _OURS
-        or subprocess.run([sys.executable, "-P", "-c", _PROBE, *folders], capture_output=True).returncode
-    ):
+    # A trial import in another process takes time. Where the library names its Python, that is proof enough.
+    probe = [sys.executable, "-P", "-c", _PROBE, *folders]
+    if theirs != _OURS or (not linked and subprocess.run(probe, capture_output=True).returncode):
         raise UnavailableError(
             f"This Python ({_OURS}) cannot safely load UNO, which was built for the system's Python {theirs}. "
             "Install xl-knight in an environment made by that one: /usr/bin/python3 -m venv .venv"

@@ -17,6 +17,7 @@ _CONTENTS = 1 | 2 | 4 | 16  # numbers, dates, text and formulas
 _NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")
 _MAX_ADDRESS_LENGTH = 255
 _NO_COLOUR = -1
+_UNITS_PER_PIXEL = 2540 / 96  # hundredths of a millimetre
 
 Colour = tuple[int, int, int]
 
@@ -140,14 +141,38 @@ class Range(base_classes.Range):
     def font(self) -> "Font":
         return Font(self)
 
+    def _set_column_width(self, digits: float) -> None:
+        self._resize(self.api.Columns, "Width", 7 * digits + 5 if digits >= 1 else 12 * digits)
+
+    def _set_row_height(self, points: float) -> None:
+        self._resize(self.api.Rows, "Height", points / 0.75)
+
+    column_width, row_height = property(fset=_set_column_width), property(fset=_set_row_height)
+
+    def _resize(self, lines: Any, name: str, pixels: float) -> None:
+        """As in Excel, a size of 0 hides the lines.
+
+        Calc cuts each line down to whole pixels of the screen, but not a chart, which would then miss its squares.
+        """
+        self._require_unprotected()
+        screen_pixel = 100_000 / self.sheet.book.api.CurrentController.Frame.ContainerWindow.Info.PixelPerMeterX
+        whole_pixels = max(1, int(pixels * _UNITS_PER_PIXEL / screen_pixel + 0.01))
+        with self.sheet.book.without_undo():
+            lines.IsVisible = pixels > 0
+            if pixels:
+                lines.setPropertyValue(name, round(whole_pixels * screen_pixel) + 1)
+
     def select(self) -> None:
         self.sheet.book.api.CurrentController.select(self.api)
 
     def format(self, name: str, value: object) -> None:
-        if self.sheet.api.isProtected():
-            raise XlwingsError("The cell is on a protected sheet.")
+        self._require_unprotected()
         with self.sheet.book.without_undo():
             self.api.setPropertyValue(name, value)
+
+    def _require_unprotected(self) -> None:
+        if self.sheet.api.isProtected():
+            raise XlwingsError("The cell is on a protected sheet.")
 
     def _require_unlocked(self) -> None:
         if self.sheet.api.isProtected() and self.api.CellProtection.IsLocked:
@@ -155,10 +180,13 @@ class Range(base_classes.Range):
 
 
 def _font_property(name: str, read: Callable[[Any], object], write: Callable[[Any], object]) -> property:
-    return property(
-        lambda font: read(font.cells.api.getPropertyValue(name)),
-        lambda font, value: font.cells.format(name, write(value)),
-    )
+    def get(font: "Font") -> object:
+        """As in Excel, it is None when the cells differ."""
+        cells = font.cells.api
+        is_mixed = len(font.cells) > 1 and cells.getPropertyState(name).value == "AMBIGUOUS_VALUE"
+        return None if is_mixed else read(cells.getPropertyValue(name))
+
+    return property(get, lambda font, value: font.cells.format(name, write(value)))
 
 
 class Font(base_classes.Font):

@@ -179,6 +179,12 @@ class Sheet(base_classes.Sheet):
     def index(self) -> int:
         return int(self.api.RangeAddress.Sheet) + 1
 
+    def _set_visible(self, is_visible: bool) -> None:
+        with self.book.without_undo():
+            self.api.IsVisible = is_visible
+
+    visible = property(lambda self: self.api.IsVisible, _set_visible)
+
     def activate(self) -> None:
         self.book.api.CurrentController.setActiveSheet(self.api)
 
@@ -274,6 +280,16 @@ def in_one_repaint(book: xw.Book) -> Iterator[None]:
         book.impl.is_held = False
         with suppress(Exception):  # the workbook may have been closed
             book.app.screen_updating = True
+
+
+def stretch_chart(cells: xw.Range) -> None:
+    """Make the chart that begins in these cells cover them. Excel does that by itself when they change their size."""
+    if not isinstance(cells.impl.sheet, Sheet):
+        return
+    for shape in cells.impl.sheet.api.DrawPage:
+        corner = getattr(shape.Anchor, "CellAddress", None) if shape.ShapeType.endswith("OLE2Shape") else None
+        if corner and cells.impl.area.holds(cell_at(corner.Row + 1, corner.Column + 1)):
+            shape.Position, shape.Size = cells.api.Position, cells.api.Size
 
 
 def books_of(desktop: Any) -> list[xw.Book]:

@@ -1,0 +1,58 @@
+"""Keep: writes the Board's tour as an exported workbook, and opens it."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+import platformdirs
+import xlwings as xw
+
+from xl_knight.errors import InputError, UnavailableError
+from xl_knight.live.buttons.context import ActionContext
+from xl_knight.live.buttons.playback import completion
+from xl_knight.live.hosts.busy import optional_call
+from xl_knight.live.hosts.opening import open_beside
+from xl_knight.live.run import Ending
+from xl_knight.tours.tour import Tour, tour_from
+
+Exporter = Callable[[Tour, Path], None]
+
+
+def keep(export: Exporter, context: ActionContext) -> Ending:
+    """`Size` is not read, since a new one would clear the tour."""
+    contents = context.inspect(context.panel.board)
+    position = contents.position
+    if position.placed == len(contents.board) and (fault := contents.faults.along_the_path()):
+        raise context.refusal(fault, "Not a tour")
+    if not position.is_tour:
+        raise InputError(
+            f"There is no whole tour to keep: the path covers {len(position.route):,} of {len(contents.board):,} "
+            "squares. Press Start or Solve first."
+        )
+    tour = tour_from(contents.board, position.route)
+    path = _write(export, tour, _folder_of(context.book))
+    is_open = optional_call(lambda: open_beside(context.book, path), context.book)
+    return Ending(f"{completion(tour.is_closed)}. It is kept in {path}{'' if is_open else ', which did not open'}.")
+
+
+def _folder_of(book: xw.Book) -> Path | None:
+    """Return None for a workbook that is unsaved, online or read-only."""
+    file = Path(optional_call(lambda: book.fullname, book) or "")
+    return file.parent if file.is_absolute() and os.access(file, os.W_OK) else None
+
+
+def _write(export: Exporter, tour: Tour, beside: Path | None) -> Path:
+    def write_in(folder: Path) -> Path:
+        paths = (folder / f"Knight tour {tour.board} ({number}).xlsx" for number in count(1))
+        path = next(path for path in paths if not os.path.lexists(path))
+        export(tour, path)
+        return path
+
+    with suppress(UnavailableError):
+        if beside:
+            return write_in(beside)
+    documents = platformdirs.user_documents_path()
+    documents.mkdir(exist_ok=True)
+    return write_in(documents)
