@@ -19,7 +19,7 @@ from xl_knight.cli import main as xl_knight
 from xl_knight.live.hosts.calc import bridge, engine
 
 IMAGES = Path(__file__).parent.parent / "docs/images"
-SHEET_ON_SCREEN = (0, 108, 1300, 600)
+SHEET_ON_SCREEN = (38, 124, 1304, 606)
 
 
 def save_first_page(desktop: Any, workbook: Path, name: str, edit: Callable[[Any], None] | None = None) -> None:
@@ -61,7 +61,9 @@ def save_panel(desktop: Any, workbook: Path) -> None:
         ImageGrab.grab(SHEET_ON_SCREEN).save(IMAGES / name, optimize=True)
 
     book.names["Seed"].refers_to_range.value = 4
-    save("panel-idle.png")
+    press("Start", seconds=10)
+    ImageGrab.grab(SHEET_ON_SCREEN).save(IMAGES / "live.png", optimize=True)
+    press("Stop", seconds=2)
     for _ in range(27):
         press("Step")
     save("panel-stepping.png")
@@ -73,6 +75,7 @@ def save_panel(desktop: Any, workbook: Path) -> None:
     board = Board(8, 8, ["d5", "e5"])
     for row, col in find_tour(board, "a1", seed=1)[:18]:
         squares[row, col].select()
+        time.sleep(0.1)
     press("Hint")
     save("panel-playing.png")
     press("Stop", seconds=2)
