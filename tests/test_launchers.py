@@ -1,10 +1,13 @@
 """Excel's side, as far as it can be run without Excel: the VBA in pyOpenVBA's interpreter, and Python on stand-ins."""
 
+import functools
 import re
 import shlex
 import subprocess
 import sys
+import tempfile
 import zipfile
+from pathlib import Path
 from types import SimpleNamespace
 from xml.etree import ElementTree
 
@@ -70,22 +73,33 @@ def windows(monkeypatch):
             def OnTime(self, when, procedure, latest=MISSING, schedule=MISSING):
                 (timers.append if schedule is MISSING else timers.remove)(procedure)
 
-        members = type(app.application)._vba_members
-        for name in ("hwnd", "ontime"):
+            @method
+            def MacroOptions(self, Macro, Description, Category, ArgumentDescriptions):
+                described[Macro.rpartition("!")[2]] = [Description, *ArgumentDescriptions.items]
+
+        members, described = type(app.application)._vba_members, {}
+        for name in ("hwnd", "ontime", "macrooptions"):
             monkeypatch.setitem(members, name, Missing._vba_members[name])
         monkeypatch.setattr(
             type(app.interpreter.host), "create", lambda self, name: {"wscript.shell": shell}[name.lower()]
         )
         link = app.sheet("xl-knight")
         link.set_value("B2", AWKWARD_PYTHON)
-        return SimpleNamespace(app=app, shell=shell, timers=timers, link=link, book=app.workbook)
+        return SimpleNamespace(app=app, shell=shell, timers=timers, link=link, book=app.workbook, described=described)
 
     return load
 
 
+@functools.cache
+def built_for_windows():
+    with tempfile.TemporaryDirectory() as folder:
+        write_macro_workbook(Path(folder, "it.xlsm"), Board(8, 8), "windows")
+        return Path(folder, "it.xlsm").read_bytes()
+
+
 @pytest.fixture
 def workbook(windows, tmp_path):
-    write_macro_workbook(tmp_path / AWKWARD_NAME, Board(8, 8), "windows")
+    (tmp_path / AWKWARD_NAME).write_bytes(built_for_windows())
     return windows(tmp_path / AWKWARD_NAME)
 
 
@@ -220,6 +234,20 @@ def test_silence_is_a_failure_only_where_an_answer_is_due(workbook, exit_code, s
     assert ("does not answer" in workbook.app.sheet("Tour").value("B1")) == is_reported
 
 
+def test_opening_describes_each_function_and_argument_and_changes_nothing(workbook):
+    workbook.book.saved = True
+    workbook.app.run("ThisWorkbook.Workbook_Open")
+    assert {name: len(texts) - 1 for name, texts in workbook.described.items()} == {
+        "KNIGHTS_TOUR": 5,
+        "KNIGHTS_SOLVE": 3,
+        "KNIGHTS_CHECK": 1,
+        "KNIGHTS_MOVES": 1,
+    }
+    assert '"5x12"' in workbook.described["KNIGHTS_TOUR"][1]
+    assert workbook.book.saved
+    assert workbook.shell.commands == []
+
+
 def test_a_failing_python_is_reported_with_its_last_words(workbook):
     workbook.app.run("StartKnightsTour")
     workbook.app.run("WatchPython")
@@ -239,7 +267,12 @@ def test_a_python_that_is_slow_to_start_gets_more_time_while_it_is_alive(workboo
     assert "still starting" in workbook.app.sheet("Tour").value("B1")
     workbook.app.run("WatchPython")
     console_python = AWKWARD_PYTHON.replace("pythonw", "python")
-    assert workbook.app.sheet("Tour").value("B1").endswith(f'Command Prompt: "{console_python}" -m xl_knight doctor')
+    assert (
+        workbook.app.sheet("Tour")
+        .value("B1")
+        .splitlines()[0]
+        .endswith(f'Command Prompt: "{console_python}" -m xl_knight doctor')
+    )
 
 
 @pytest.fixture
@@ -312,6 +345,7 @@ def test_the_mac_launcher_hands_runpython_only_plain_text(windows, tmp_path, nam
         file.vba_project().delete_module("Dictionary")
         file.save()
     mac = windows(tmp_path / name)
+    assert "xlwings Lite" in mac.app.run("KNIGHTS_TOUR", 8)
     mac.app.run("StartKnightsTour")
     if is_safe:
         [arguments] = re.findall(
@@ -340,14 +374,15 @@ def test_every_build_passes_the_analyser_and_the_validator(cli, validate, kind, 
         return  # each of its modules is in another build, and xlwings' own takes long to analyse
     report = analyze_office_file(f"built.{kind}")
     assert {"Knight", "Host"} <= set(report)
-    assert [problem for problems in report.values() for problem in problems if problem.severity.value == "error"] == []
+    errors = [one.code for problems in report.values() for one in problems if one.severity.value == "error"]
+    assert errors == ["argument-count"] * (host == "calc")  # Calc's Shell can wait, and so has two more arguments
     ours = [
         problem.code
         for name, problems in report.items()
         if name not in ("xlwings", "Dictionary")
         for problem in problems
     ]
-    assert ours == ["option-explicit-missing"] * 2 * (host == "calc")
+    assert sorted(ours) == (errors + ["option-explicit-missing"] * 2) * (host == "calc")
 
 
 def test_a_workbook_of_a_newer_format_is_told_so():

@@ -5,6 +5,7 @@ Private WithEvents excelEvents As Application
 
 Private Sub Workbook_Open()
     ForgetSavedRun
+    DescribeFunctions
     ListenToExcel
 End Sub
 
@@ -22,6 +23,7 @@ Private Sub excelEvents_SheetSelectionChange(ByVal Sh As Object, ByVal Target As
 End Sub
 
 Private Sub excelEvents_WorkbookActivate(ByVal Wb As Workbook)
+    DescribeFunctions
     ShowClickedStart Wb
 End Sub
 

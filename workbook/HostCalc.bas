@@ -5,18 +5,41 @@ Private Const PIPE_ENTRY As String = "/xl-knight/pipe"
 
 ' Returns what went wrong, or "".
 Public Function LaunchPython(ByVal arguments As String) As String
+    LaunchPython = StartPython("launch " & arguments & " --pipe=" & OpenPipe(), False)
+End Function
+
+' Waits for the answer to a worksheet function. Returns what went wrong, or "".
+Public Function AskPython(ByVal request As String, ByRef answer As String) As String
+    Dim scratch As Object
+    Dim channel As Integer
+    Set scratch = CreateUnoService("com.sun.star.io.TempFile") ' it is private, and goes with this variable
+    channel = FreeFile
+    Open scratch.Uri For Output As #channel
+    Print #channel, request
+    Close #channel
+    AskPython = StartPython("udf --file=" & Encoded(ConvertFromURL(scratch.Uri)), True)
+    Open scratch.Uri For Input As #channel
+    Line Input #channel, answer
+    Close #channel
+End Function
+
+Public Sub RecalculateAll()
+    ThisComponent.calculateAll
+End Sub
+
+Private Function StartPython(ByVal moduleAndArguments As String, ByVal waits As Boolean) As String
     Dim python As String
     On Error GoTo Failed
     ' As a URL, the path has no space or quote for Shell to split it at.
     python = Replace(ConvertToURL(PythonPath()), "'", "%27")
     If Dir(python) = "" Then
-        LaunchPython = NotStarted("there is no such file.")
+        StartPython = NotStarted("there is no such file.")
     Else
-        Shell python & " -P -m xl_knight.launch " & arguments & " --pipe=" & OpenPipe(), 0
+        Shell python & " -P -m xl_knight." & moduleAndArguments, 0, "", waits
     End If
     Exit Function
 Failed:
-    LaunchPython = NotStarted(Err.Description)
+    StartPython = NotStarted(Err.Description)
 End Function
 
 ' The pipe belongs to Calc, not to this workbook: closing it along with the workbook, in a run, freezes Calc.

@@ -17,6 +17,12 @@ Public Function LaunchPython(ByVal arguments As String) As String
     RunPython "import xl_knight.launch;xl_knight.launch.main('" & arguments & "'.split())"
 End Function
 
+' RunPython does not wait, so a worksheet function cannot get its answer.
+Public Function AskPython(ByVal request As String, ByRef answer As String) As String
+    AskPython = "On a Mac, VBA cannot wait for Python. Use this function through the free add-in xlwings Lite, " & _
+        "with xl-knight as a plugin."
+End Function
+
 ' RunPython shows Python's errors itself.
 Public Function PythonFailure() As String
     PythonFailure = ""

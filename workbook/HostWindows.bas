@@ -7,10 +7,32 @@ Private process As Object
 
 ' Returns what went wrong, or "".
 Public Function LaunchPython(ByVal arguments As String) As String
+    On Error GoTo Failed
+    Set process = StartedPython("launch " & arguments & " --window=" & CStr(Application.Hwnd))
+    Exit Function
+Failed:
+    LaunchPython = WhyNotStarted(Err.Number, Err.Description)
+End Function
+
+' Waits for the answer to a worksheet function. Returns what went wrong, or "".
+Public Function AskPython(ByVal request As String, ByRef answer As String) As String
+    Dim python As Object
+    On Error GoTo Failed
+    Set python = StartedPython("udf")
+    On Error GoTo Silent
+    python.StdIn.Write request
+    python.StdIn.Close
+    answer = python.StdOut.ReadAll()
+Silent:
+    Exit Function
+Failed:
+    AskPython = WhyNotStarted(Err.Number, Err.Description)
+End Function
+
+Private Function StartedPython(ByVal moduleAndArguments As String) As Object
     Dim scriptHost As Object
     Dim variables As Object
     Dim python As String
-    On Error GoTo Failed
     Set scriptHost = CreateObject("WScript.Shell")
     python = PythonPath()
     If InStr(python, "%") > 0 Then
@@ -19,16 +41,16 @@ Public Function LaunchPython(ByVal arguments As String) As String
         variables.Item("XL_KNIGHT_PYTHON") = python
         python = "%XL_KNIGHT_PYTHON%"
     End If
-    Set process = scriptHost.Exec("""" & python & """ -P -m xl_knight.launch " & arguments & _
-        " --window=" & CStr(Application.Hwnd))
-    Exit Function
-Failed:
-    If Err.Number = PERMISSION_DENIED Then
-        LaunchPython = "A security rule stops Office from starting programs (error 70), so the buttons cannot " & _
-            "start Python. Only an administrator can lift it. In Command Prompt, xl-knight play shows a tour in " & _
-            "Excel, and xl-knight export tour.xlsx writes one."
+    Set StartedPython = scriptHost.Exec("""" & python & """ -P -m xl_knight." & moduleAndArguments)
+End Function
+
+Private Function WhyNotStarted(ByVal number As Long, ByVal description As String) As String
+    If number = PERMISSION_DENIED Then
+        WhyNotStarted = "A security rule stops Office from starting programs (error 70), and only an administrator " & _
+            "can lift it. In Command Prompt, xl-knight play shows a tour in Excel, and xl-knight export tour.xlsx " & _
+            "writes one."
     Else
-        LaunchPython = NotStarted(OneLine(Err.Description))
+        WhyNotStarted = NotStarted(OneLine(description))
     End If
 End Function
 

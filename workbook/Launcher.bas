@@ -72,6 +72,11 @@ Public Function IsRunning() As Boolean
     IsRunning = Not HasState("done") And Not IsResting()
 End Function
 
+' After Stop, Python still has its last cells to write.
+Public Function IsBoardChanging() As Boolean
+    IsBoardChanging = IsRunning() Or (isWatching And Not HasState("done"))
+End Function
+
 Public Function IsPlayingIn(ByVal book As Object) As Boolean
     If Note(QUEUE_CELL) <> "" And IsBookOfRun(book) Then IsPlayingIn = IsRunning()
 End Function
@@ -106,6 +111,7 @@ Public Sub WatchPython()
     isWatching = False
     hasAnswered = HasState("")
     If hasAnswered And statusBarText <> "" Then ShowInStatusBar ""
+    If HasState("done") Or (HasState("waiting") And Note(STATE_CELL) = lastState And Not isAnswerDue) Then RecalculateDeferred
     If HasState("done") Then
         If Note(MESSAGE_CELL) <> "" Then MsgBox Note(MESSAGE_CELL), vbInformation, "Knight's tour"
         Exit Sub
@@ -120,7 +126,7 @@ Public Sub WatchPython()
         problem = "Python does not answer."
     End If
     If problem <> "" Then
-        ReportFailure problem & " " & DoctorAdvice()
+        ReportFailure problem & " " & DoctorAdvice() & vbLf
         Exit Sub
     End If
     If Not hasAnswered And quietSeconds = SECONDS_BEFORE_REASSURING Then
@@ -167,8 +173,7 @@ End Sub
 ' For the module Host. Whoever reads this may have been sent the file, and have no Python at all.
 Public Function NotStarted(ByVal cause As String) As String
     NotStarted = "Python could not be started (" & PythonPath() & "): " & cause & _
-        " If you were sent this file, ask for an exported .xlsx, which needs no Python." & _
-        " To use the buttons, install Python and xl-knight, and build the workbook on this computer."
+        " Install Python and xl-knight, and build this file again on this computer."
 End Function
 
 ' The word as a Mac's or Linux's shell needs it.
@@ -220,8 +225,10 @@ End Sub
 
 Private Sub ReportFailure(ByVal text As String)
     SetNote STATE_CELL, Note(RUN_CELL) & " done"
+    If servedBook Is Nothing Then text = text & " Meanwhile, the sheet No macros works without Python."
     statusBarText = ""
     Application.StatusBar = False
+    RecalculateDeferred
     If Not TrySetStatus(text) Then MsgBox text, vbExclamation, "Knight's tour"
 End Sub
 
@@ -237,7 +244,7 @@ NoStatus:
 End Function
 
 ' As hexadecimal UTF-16, a name means nothing to any shell. On a Mac AscW may garble it, which Python allows for.
-Private Function Encoded(ByVal text As String) As String
+Public Function Encoded(ByVal text As String) As String
     Dim index As Long
     Dim digits As String
     For index = 1 To Len(text)

@@ -2,6 +2,7 @@ Option Explicit
 
 Private Sub Workbook_Open()
     ForgetSavedRun
+    DescribeFunctions
 End Sub
 
 Private Sub Workbook_SheetSelectionChange(ByVal Sh As Object, ByVal Target As Range)

@@ -21,7 +21,7 @@ from xl_knight.live.hosts.calc import bridge, engine
 from xl_knight.live.run import Ending
 from xl_knight.live.run.launcher_sheet import LauncherSheet
 from xl_knight.signals import signals_as_interrupts
-from xl_knight.workbook_format import FORMAT
+from xl_knight.workbook_format import FORMAT, from_hex
 
 
 def _keep(context: ActionContext) -> Ending:
@@ -35,10 +35,6 @@ def _keep(context: ActionContext) -> Ending:
 ACTIONS = {**buttons.ACTIONS, "keep": _keep}
 
 
-def _decoded(digits: str) -> str:
-    return bytes.fromhex(digits).decode("utf-16-be", errors="replace")
-
-
 def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser("xl_knight.launch", description="Started by a workbook's buttons.")
     parser.add_argument("--format", type=int, required=True)
@@ -46,8 +42,8 @@ def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
         sys.exit("This workbook was built by a newer xl-knight. Update xl-knight, or build the workbook again.")
     parser.add_argument("--action", choices=list(ACTIONS), required=True)
     parser.add_argument("--run", required=True)
-    parser.add_argument("--launcher", type=_decoded, required=True)
-    parser.add_argument("--book", type=_decoded, required=True)
+    parser.add_argument("--launcher", type=from_hex, required=True)
+    parser.add_argument("--book", type=from_hex, required=True)
     parser.add_argument("--window", type=int)
     parser.add_argument("--pipe")
     return parser.parse_args(arguments)

@@ -39,6 +39,34 @@ LAUNCHER_CELLS = {
 }
 IDLE_SECONDS = 120  # after which a game's Python ends
 
+# Settings and arguments, as people type them.
+YES_OR_NO = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(("no", "n", "false", "0"), False)
+NO_SQUARE = ("random", "any")
+
+MAX_FUNCTION_SIDE = 200
+_BOARD = "A range with steps from 1, # for holes, and empty cells for the rest."
+_CLOSED = "TRUE asks for a tour that ends a jump from its start."
+_SEED = "Another whole number gives another tour. It is 1 if you leave it out."
+# What each worksheet function gives, and its arguments.
+FUNCTIONS = {
+    "KNIGHTS_TOUR": (
+        "Gives a knight's tour, as a grid of steps.",
+        {
+            "size": 'Such as 8, or "5x12" for rows by columns.',
+            "start": 'The first square, such as "a1". Leave it out for any.',
+            "end": 'The last square, such as "h1". Leave it out for any.',
+            "closed": _CLOSED,
+            "seed": _SEED,
+        },
+    ),
+    "KNIGHTS_SOLVE": (
+        "Completes a board, keeping its steps and holes.",
+        {"board": _BOARD, "closed": _CLOSED, "seed": _SEED},
+    ),
+    "KNIGHTS_CHECK": ("Says whether a board holds a tour, or names its first fault.", {"board": _BOARD}),
+    "KNIGHTS_MOVES": ("Lists the squares of a board's path in order, as a column.", {"board": _BOARD}),
+}
+
 
 class Example(NamedTuple):
     """One of the Warnsdorff applet's examples: the rule `ordered` from a1, backing up."""
@@ -151,3 +179,23 @@ PASSING_MARK_PATTERN = rf"\d \(#\d\)|{LEGAL_MARK}|{BEST_MARK}"
 def hint_text(exits: int, place: int) -> str:
     """While stepping, a candidate square shows its exits and its place in the priority order."""
     return f"{exits} (#{place})"
+
+
+def is_a_piece(text: str) -> bool:
+    return len(text) <= MAX_PIECE_LENGTH and not re.search(r"\d", text)
+
+
+def from_hex(digits: str) -> str:
+    """The VBA passes text as hexadecimal UTF-16, which means nothing to any shell."""
+    return bytes.fromhex(digits).decode("utf-16-be", errors="replace")
+
+
+def text_of(value: object) -> str:
+    """Return a cell's value as it would be typed.
+
+    >>> text_of(12.0), text_of(None), text_of("a1")
+    ('12', '', 'a1')
+    """
+    if isinstance(value, float):
+        return f"{value:.15g}"
+    return "" if value is None else str(value)

@@ -85,6 +85,16 @@ def pace(book):
     book.enter(Size="8")
 
 
+def functions(book):
+    def call(seed):
+        book.enter_formula(f"Tour!CK{60 + seed}", f'=KNIGHTS_TOUR(8,"a1",,,{seed})')
+        assert book.value(f"Tour!CK{60 + seed}") > 0
+
+    first = [seconds(partial(call, seed), 1) for seed in range(1, 6)]
+    report("`KNIGHTS_TOUR` on 8x8, the median of 5", statistics.median(first), "s")
+    report("The same call again", seconds(partial(call, 1), 1), "s")
+
+
 def main(desktop, folder):
     for side in (8, 100, 400) if len(sys.argv) < 2 else map(int, sys.argv[1:]):
         write_macro_workbook(folder / f"{side}.xlsm", Board(side, side), "calc")
@@ -96,6 +106,7 @@ def main(desktop, folder):
             book.enter(Delay=250)
             report("63 moves at 250 ms, with the checks before and after", seconds(partial(run, book), 1), "s")
             pace(book)
+            functions(book)
             book.enter(StartSquare="")
             by_hand(book)
         book.close()

@@ -42,6 +42,11 @@ class CalcDriver(Driver):
         else:
             cell.setDataArray(((entry,),))
 
+    def enter_formula(self, place, formula):
+        """Over several cells it is an array formula."""
+        cells, formula = self.cells(place), formula.replace(",", ";")
+        cells.setArrayFormula(formula) if ":" in place else cells.getCellByPosition(0, 0).setFormula(formula)
+
     def fill(self, place, rows):
         self.cells(place).setDataArray(tuple(map(tuple, rows)))
 

@@ -68,6 +68,9 @@ class ExcelDriver(Driver):
 
     fill = type
 
+    def enter_formula(self, place, formula):
+        setattr(self.cells(place), "formula_array" if ":" in place else "formula", formula)
+
     def define(self, name, sheet, areas):
         self.book.names[name].refers_to = "=" + ",".join(f"{sheet}!{one}" for one in areas.split(","))
 

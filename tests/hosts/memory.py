@@ -100,7 +100,7 @@ class Book:
     def __init__(self, path):
         sheets, names = copy.deepcopy(contents_of(path))
         self.name, self.fullname, self.selected = path.name, str(path), None
-        self.app = SimpleNamespace(pid=id(self), status_bar=False, engine=engine.Engine())
+        self.app = SimpleNamespace(pid=id(self), status_bar=False, engine=engine.Engine(), run=lambda *call: None)
         self.sheets = Sheets(Sheet(self, index, *entry) for index, entry in enumerate(sheets.items(), 1))
         self.sheets.active = self.sheets[0]
         self.formulas = {name: SimpleNamespace(name=name, refers_to=text) for name, text in names.items()}

@@ -156,7 +156,7 @@ def test_a_missing_python_is_reported_with_a_way_out_for_whoever_was_sent_the_fi
     book.type("xl-knight!B2", "/no/such/python")
     book.press("Start")
     assert "/no/such/python" in book.status("could not be started")
-    assert "ask for an exported .xlsx" in book.value("Status")
+    assert "the sheet No macros" in book.value("Status")
 
 
 @pytest.mark.hosts("calc")
@@ -168,7 +168,7 @@ def test_a_silent_python_is_reported_with_a_command_that_works_in_a_new_terminal
     book.press("Start")
     for _ in range(20):  # as the timer does, once a second
         book.book.macro("Launcher.WatchPython")()
-    command = book.status("does not answer").partition("terminal: ")[2]
+    command = book.status("does not answer").partition("terminal: ")[2].splitlines()[0]
     answer = subprocess.run(command, shell=True, env={"PATH": os.defpath}, capture_output=True, text=True)
     assert "Python: 3." in answer.stdout
 

@@ -68,7 +68,7 @@ def grade_file(
     for part, task in pairs:
         if isinstance(part, Grid):
             title = f"{name}, {part.title}" if len(pairs) > 1 else name
-            yield title, _other_size(part, options, task) or _grade(part, must_close, task), part.notes
+            yield title, _other_size(part, options, task) or grade(part, must_close, task), part.notes
         elif part:
             yield name, Grade("unreadable", 2, f"Cannot read {name}: {part.cause}", fault=part.cause), []
         elif task:
@@ -95,7 +95,7 @@ def _other_size(grid: Grid, options: ReadOptions, task: Grid | None) -> Grade | 
     return Grade("not the task", 1, f"Not a tour of that board: {fault}.", len(grid.position.route), fault)
 
 
-def _grade(grid: Grid, must_close: bool, task: Grid | None) -> Grade:
+def grade(grid: Grid, must_close: bool, task: Grid | None) -> Grade:
     reached = len(grid.position.route)
     if task and (difference := _difference(grid, task)):
         return _not_the_task(difference, reached)

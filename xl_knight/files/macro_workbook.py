@@ -1,4 +1,4 @@
-"""Builds the macro workbook and the add-in, with the VBA in `workbook/`, and the plain workbook of `play`."""
+"""Builds the macro workbook and the add-in, with the VBA in `workbook/`, and the two workbooks with no macro."""
 
 import secrets
 import shlex
@@ -24,6 +24,7 @@ from xl_knight.tours.board import Board
 from xl_knight.workbook_format import (
     DEFAULT_DELAY_MS,
     FORMAT,
+    FUNCTIONS,
     IDLE_SECONDS,
     LAUNCHER_CELLS,
     LAUNCHER_SHEET,
@@ -90,7 +91,7 @@ def _save(draft: Draft, path: Path, force: bool) -> None:
 
 def vba_project(host: str, is_addin: bool) -> bytes:
     """Return vbaProject.bin for a workbook whose first sheet has the code name Sheet1."""
-    modules = {name: SOURCES / f"{name}.bas" for name in ("Knight", "Launcher", "Clicks")}
+    modules = {name: SOURCES / f"{name}.bas" for name in ("Knight", "Launcher", "Clicks", "Functions")}
     modules["Host"] = SOURCES / f"Host{host.title()}.bas"
     if host != "calc":
         modules["HostExcel"] = SOURCES / "HostExcel.bas"
@@ -121,7 +122,20 @@ def vba_project(host: str, is_addin: bool) -> bytes:
 
 
 def _source(path: Path) -> str:
-    return path.read_text(encoding="cp1252").replace("\n", "\r\n")
+    return path.read_text(encoding="cp1252").replace("{Descriptions}", _descriptions()).replace("\n", "\r\n")
+
+
+def _descriptions() -> str:
+    """Return the VBA that tells the function wizard what each function and argument is for."""
+
+    def literals(*texts: str) -> str:
+        return ", ".join('"{}"'.format(text.replace('"', '""')) for text in texts)
+
+    calls = (
+        f"Describe {literals(name, text)}, Array({literals(*arguments.values())})"
+        for name, (text, arguments) in FUNCTIONS.items()
+    )
+    return "\n    ".join(calls)
 
 
 def python_for(host: str) -> str:

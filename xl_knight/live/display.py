@@ -23,11 +23,11 @@ from xl_knight.live.hosts.calc.engine import in_one_repaint
 from xl_knight.live.knight_tour import KnightTour
 from xl_knight.live.sheet.inspection import Contents
 from xl_knight.live.sheet.painter import Painter
-from xl_knight.live.sheet.regions import SheetRegion, text_of
+from xl_knight.live.sheet.regions import SheetRegion
 from xl_knight.tours.board import Board, Square
 from xl_knight.tours.rules.walk import Cell, Walk
 from xl_knight.tours.tour import Tour, tour_from
-from xl_knight.workbook_format import HOLE_MARK, PASSING_MARK_PATTERN, Geometry, hint_text
+from xl_knight.workbook_format import HOLE_MARK, PASSING_MARK_PATTERN, Geometry, hint_text, text_of
 
 Numbers = Mapping[Square, int]
 

@@ -11,9 +11,8 @@ from xl_knight.live.hosts.busy import retry_while_busy
 from xl_knight.live.hosts.calc import bridge
 from xl_knight.live.hosts.opening import open_with_macros
 from xl_knight.live.sheet.defined_names import DefinedNames
-from xl_knight.live.sheet.regions import text_of
 from xl_knight.tours.tour import Tour, summary
-from xl_knight.workbook_format import LAUNCHER_CELLS, LAUNCHER_SHEET
+from xl_knight.workbook_format import LAUNCHER_CELLS, LAUNCHER_SHEET, text_of
 
 # With this seed the VBA's rule finishes. A delay makes the knight move one square at a time, as it usually does.
 _SETTINGS = {"Seed": 4.0, "Delay": 20.0}

@@ -18,8 +18,18 @@ from pyopenvba.interpreter._values import EMPTY, MISSING, VBAInt, error
 from tests.hosts.vba import WithAddinEvents, tell_the_addin
 
 
+class Stream(VBAObject):
+    def __init__(self, pipe):
+        self.pipe = pipe
+
+    AtEndOfStream = member(lambda self: False, name="AtEndOfStream")
+    ReadAll = method(lambda self: self.pipe.read(), name="ReadAll")
+    Write = method(lambda self, text: self.pipe.write(text) and EMPTY, name="Write")
+    Close = method(lambda self: self.pipe.close() or EMPTY, name="Close")
+
+
 class Process(VBAObject):
-    """What WScript.Shell's Exec returns, and that process's error stream. Wine's own has no exit code or text."""
+    """What WScript.Shell's Exec returns. Wine's own has no exit code or text."""
 
     def __init__(self, command):
         pipe = subprocess.PIPE
@@ -27,9 +37,9 @@ class Process(VBAObject):
 
     Status = member(lambda self: int(self.process.poll() is not None), name="Status")
     ExitCode = member(lambda self: self.process.poll() or 0, name="ExitCode")
-    StdErr = member(lambda self: self, name="StdErr")
-    AtEndOfStream = member(lambda self: False, name="AtEndOfStream")
-    ReadAll = method(lambda self: self.process.stderr.read(), name="ReadAll")
+    StdIn = member(lambda self: Stream(self.process.stdin), name="StdIn")
+    StdOut = member(lambda self: Stream(self.process.stdout), name="StdOut")
+    StdErr = member(lambda self: Stream(self.process.stderr), name="StdErr")
 
 
 class Shell(VBAObject):
@@ -69,7 +79,11 @@ class Model:
             def OnTime(self, when, procedure, latest=MISSING, schedule=MISSING):
                 model.timers = [(time.monotonic() + 1, procedure)] if schedule is MISSING else []
 
-        for name in ("hwnd", "ontime", "quit"):
+            @method
+            def MacroOptions(self, Macro, Description, Category, ArgumentDescriptions):
+                return EMPTY
+
+        for name in ("hwnd", "macrooptions", "ontime", "quit"):
             type(self.application)._vba_members[name] = Members._vba_members[name]
 
     def _count_writes(self):

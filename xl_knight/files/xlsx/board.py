@@ -37,7 +37,8 @@ _MAX_ORDINARY_SQUARES = 2500
 
 START_LOOK = {"fill": fill(style.START), "border": box(style.INK, "thick")}
 END_LOOK = {"fill": fill(style.END), "border": box(style.INK, "double")}
-HOLE_LOOK = {"fill": PatternFill("lightUp", "FF" + style.HOLE_HATCH, "FF" + style.HOLE), "number_format": ";;;"}
+HOLE_FILL = PatternFill("lightUp", "FF" + style.HOLE_HATCH, "FF" + style.HOLE)
+HOLE_LOOK = {"fill": HOLE_FILL, "number_format": ";;;"}
 # A cell may leave out its address. Past this many squares it does, which halves the time to write.
 _MAX_ADDRESSED_SQUARES = 160_000
 _ROW = "@"  # stands for the row's number in a template

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from openpyxl.formatting.rule import Rule
-from openpyxl.styles import Alignment, Font, PatternFill
+from openpyxl.styles import Alignment, Font
 from openpyxl.styles.differential import DifferentialStyle
 from openpyxl.styles.numbers import NumberFormat
 from openpyxl.worksheet.worksheet import Worksheet
@@ -17,6 +17,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 from xl_knight import style
 from xl_knight.addresses import Area, cell_at, column_letters
 from xl_knight.files.xlsx import charts
+from xl_knight.files.xlsx.board import HOLE_FILL
 from xl_knight.files.xlsx.draft import Draft, aligned, anchor, box, fill, font, set_heights, set_widths
 from xl_knight.tours.board import Board, column_name
 from xl_knight.workbook_format import (
@@ -37,7 +38,7 @@ _HIDDEN_FORMAT = ";;;"
 _TWIN_NOTE = "Path"  # hidden in its corner, so that the rules can tell the corner from a square
 _CENTRED = Alignment("center", "center", shrink_to_fit=True)
 _HIDDEN_TEXT = NumberFormat(200, _HIDDEN_FORMAT)
-_HOLE = DifferentialStyle(fill=PatternFill("lightUp", "FF" + style.HOLE_HATCH, "FF" + style.HOLE), numFmt=_HIDDEN_TEXT)
+_HOLE = DifferentialStyle(fill=HOLE_FILL, numFmt=_HIDDEN_TEXT)
 
 # A formula, or the operator and the values to compare a cell with, which Calc paints far more quickly.
 Condition = str | tuple[str, ...]

@@ -32,7 +32,7 @@ from xl_knight.files.xlsx.draft import (
 )
 from xl_knight.tours.rules.table import RULES, WARNSDORFF
 from xl_knight.tours.rules.walk import VBA_ORDER
-from xl_knight.workbook_format import EXAMPLES, MAX_NUMBER_SIZE
+from xl_knight.workbook_format import EXAMPLES, FUNCTIONS, MAX_NUMBER_SIZE
 
 _COLUMNS, _COLUMN_WIDTH = 6, 60  # pixels
 _BUTTON_HEIGHT, _GROUP_HEIGHT, _FIRST_GROUP = 32, 64, 90
@@ -64,6 +64,13 @@ _GROUPS = {
     "Play by hand": ("Play", "Undo", "Hint"),
     "The board": ("Solve", "Clear", "Keep"),
     "Compare squares": ("Every start", "Accessibility"),
+}
+# They are text, since a formula would start Python whenever the file was opened.
+_FUNCTION_EXAMPLES = {
+    "KNIGHTS_TOUR": '8, "a1"',
+    "KNIGHTS_SOLVE": "Board",
+    "KNIGHTS_CHECK": "Board",
+    "KNIGHTS_MOVES": "Board",
 }
 _TIPS = (
     "Click a square to start there.",
@@ -186,6 +193,7 @@ class PanelDrawer:
         entries = [(caption, one.help) for caption, one in BUTTONS.items()] + [
             (one.label, one.help) for one in _EVERYDAY
         ]
+        entries += [(f"={name}({example})", FUNCTIONS[name][0]) for name, example in _FUNCTION_EXAMPLES.items()]
         fonts = [InlineFont(style.TEXT_FONT, sz=round(10 * self._scale, 1), b=is_bold) for is_bold in (True, False)]
         blocks = [
             TextBlock(*pair) for name, text in entries for pair in zip(fonts, (f"\n{name}", f":  {text}"), strict=True)

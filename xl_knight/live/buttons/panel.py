@@ -12,7 +12,6 @@ from xl_knight.errors import InputError, Option, Wording, listed, quoted
 from xl_knight.live.display import Look
 from xl_knight.live.hosts.busy import optional_call, waits_for_excel
 from xl_knight.live.sheet.defined_names import DefinedNames, NamedRegion, Part
-from xl_knight.live.sheet.regions import text_of
 from xl_knight.tours.board import Board, Square, counted, parse_size
 from xl_knight.tours.request import Request, choose_seed, parse_order
 from xl_knight.tours.rules.table import parse_rule
@@ -22,15 +21,16 @@ from xl_knight.workbook_format import (
     EXAMPLES,
     MAX_DELAY_MS,
     MAX_NUMBER_SIZE,
-    MAX_PIECE_LENGTH,
     MIN_NUMBER_SIZE,
+    NO_SQUARE,
+    YES_OR_NO,
     Example,
+    is_a_piece,
+    text_of,
 )
 
 Setting = TypeVar("Setting")
 
-_YES = {"yes": True, "y": True, "true": True, "1": True, "no": False, "n": False, "false": False, "0": False}
-_NO_SQUARE = ("random", "any")
 _BACKS_UP = {"stop": False, "backup": True, "backtrack": True}
 _CELLS = {
     "start": "StartSquare",
@@ -75,7 +75,7 @@ def _parse_seed(text: str) -> int:
 
 
 def _parse_piece(text: str) -> str:
-    if len(text) > MAX_PIECE_LENGTH or re.search(r"\d", text):
+    if not is_a_piece(text):
         raise InputError(f"{quoted(text)} cannot be the piece. Give one character that is not a digit.")
     return text
 
@@ -138,13 +138,13 @@ class Panel:
             return self._read(name, parse, default) if name in settings else default
 
         def parse_square(text: str) -> Square | None:
-            return None if _squeezed(text) in _NO_SQUARE else board.square(text)
+            return None if _squeezed(text) in NO_SQUARE else board.square(text)
 
         ends = {1: read("StartSquare", parse_square, None), len(board): read("EndSquare", parse_square, None)}
         return Request(
             board,
             {step: square for step, square in ends.items() if square},
-            self._read("Closed", _one_of(_YES, "Yes or No"), False),
+            self._read("Closed", _one_of(YES_OR_NO, "Yes or No"), False),
             read("Rule", parse_rule, None),
             read("Order", parse_order, VBA_ORDER),
             choose_seed(self._read("Seed", _parse_seed, None)),
@@ -163,7 +163,7 @@ class Panel:
         return self._read("Example", _one_of(_example_choices(), "None, 1 or 2"), None)
 
     def has_end_square(self) -> bool:
-        return _squeezed(self._text("EndSquare")) not in ("", *_NO_SQUARE)
+        return _squeezed(self._text("EndSquare")) not in ("", *NO_SQUARE)
 
     def look(self) -> Look:
         return Look(

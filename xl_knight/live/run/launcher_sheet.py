@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 import xlwings as xw
 
-from xl_knight.live.hosts.busy import waits_for_excel
+from xl_knight.live.hosts.busy import optional_call, waits_for_excel
 from xl_knight.live.hosts.excel import names_in
-from xl_knight.live.sheet.regions import as_raw, text_of
-from xl_knight.workbook_format import IDLE_SECONDS, LAUNCHER_CELLS, LAUNCHER_SHEET
+from xl_knight.live.sheet.regions import as_raw
+from xl_knight.workbook_format import IDLE_SECONDS, LAUNCHER_CELLS, LAUNCHER_SHEET, text_of
 
 PAUSE, STEP, STOP = "P", "S", "X"
 UNDO, HINT = "U", "H"
@@ -44,6 +44,7 @@ class LauncherSheet:
         self._is_watched = is_watched and self._may_wait_in_silence
         self._presses_heard = self._clicks_heard = self._states_written = 0
         self._queue = self._game = ""
+        self._is_taken_over = False
         self._acknowledged: object = None
         self._next_heartbeat = 0.0
 
@@ -60,6 +61,7 @@ class LauncherSheet:
         for name in ("Presses", "Clicks", "Game"):
             launcher._write(name, "")
         launcher._write("Run", launcher._run)
+        launcher._is_taken_over = True
         return launcher
 
     @property
@@ -114,6 +116,8 @@ class LauncherSheet:
                 self._write("Game", "")
             self._write("Message", dialog)
             self._write("State", f"{self._run} done")
+            if self._is_taken_over and self.format >= 3:  # no timer is watching, and macros may be off
+                optional_call(lambda: self.book.macro("Functions.RecalculateDeferred")(), self.book)
 
     def _read_inbox(self) -> tuple[str, str]:
         [run], [presses], _, _, [queue] = self._inbox.raw_value

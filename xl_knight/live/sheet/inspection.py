@@ -15,11 +15,11 @@ import numpy as np
 from xl_knight import style
 from xl_knight.errors import InputError, quoted
 from xl_knight.live.sheet.painter import refused_if_protected
-from xl_knight.live.sheet.regions import SheetRegion, as_raw, text_of
+from xl_knight.live.sheet.regions import SheetRegion, as_raw
 from xl_knight.tours.board import Board, Square, is_jump
 from xl_knight.tours.faults import Fault, Faults
 from xl_knight.tours.position import Position, step_of_piece
-from xl_knight.workbook_format import HOLE_MARK, PASSING_MARK_PATTERN
+from xl_knight.workbook_format import HOLE_MARK, PASSING_MARK_PATTERN, text_of
 
 Entries = dict[Square, object]
 

@@ -130,14 +130,3 @@ def as_raw(value: str | float) -> str | float:
         return float(value)
     is_one_safe_character = len(value) == 1 and (value.isalpha() or value == "#" or not value.isascii())
     return value if not value or is_one_safe_character else "'" + value
-
-
-def text_of(value: object) -> str:
-    """Return a cell's value as it would be typed.
-
-    >>> text_of(12.0), text_of(None), text_of("a1")
-    ('12', '', 'a1')
-    """
-    if isinstance(value, float):
-        return f"{value:.15g}"
-    return "" if value is None else str(value)

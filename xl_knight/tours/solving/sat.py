@@ -1,9 +1,10 @@
 """A SAT solver that keeps to a deadline, and can be interrupted.
 
 A variable is a number from 1, and its negative says that it is false. The solver works in a thread of its own, while
-this one watches the clock.
+this one watches the clock. In a browser there are no threads, so there it works in short turns.
 """
 
+import sys
 import threading
 from collections.abc import Iterable, Sequence
 from itertools import combinations
@@ -11,6 +12,9 @@ from typing import Any
 
 from xl_knight.errors import UnavailableError
 from xl_knight.tours.deadline import Deadline
+
+_HAS_THREADS = sys.platform != "emscripten"
+_PROPAGATIONS_PER_TURN = 1_000_000
 
 
 def _new_solver() -> Any:
@@ -75,6 +79,18 @@ class Formula:
                 if one in guess or other in guess:
                     guess.add(helper)
             self._solver.set_phases([n if n in guess else -n for n in range(1, self._variables + 1)])
+        is_satisfiable = self._solve_in_a_thread() if _HAS_THREADS else self._solve_in_turns()
+        return {literal for literal in self._solver.get_model() if literal > 0} if is_satisfiable else None
+
+    def _solve_in_turns(self) -> bool:
+        """Each turn restarts the search, which could change the tours of old seeds, so it is only for a browser."""
+        while True:
+            self._deadline.check()
+            self._solver.prop_budget(_PROPAGATIONS_PER_TURN)
+            if (verdict := self._solver.solve_limited()) is not None:
+                return bool(verdict)
+
+    def _solve_in_a_thread(self) -> bool:
         verdicts: list[bool | None] = []
         done = threading.Event()
 
@@ -97,4 +113,4 @@ class Formula:
             raise
         if not verdicts:
             raise MemoryError
-        return {literal for literal in self._solver.get_model() if literal > 0} if verdicts[0] else None
+        return bool(verdicts[0])

@@ -1,0 +1,77 @@
+"""The worksheet functions as real formulas, through the workbook's VBA."""
+
+import pytest
+
+from tests.hosts.driver import until
+from tests.oracle import assert_is_tour, path_in, plain_warnsdorff
+
+FREE = "Tour!CK{}"  # to the right of everything
+in_cells = pytest.mark.hosts("calc", "excel")  # the stand-in's formulas cannot call a macro
+
+
+@pytest.mark.hosts("stand-in", "excel")
+def test_the_vba_carries_each_function_to_python_and_back(book):
+    def call(name, *arguments):
+        return book.book.macro(name)(*arguments)
+
+    path = path_in(call("KNIGHTS_TOUR", "5 x 12", "E4", "", True))
+    assert_is_tour(path, 5, 12, closed=True)
+    assert path[0] == (1, 4)
+    book.put(a8="#", b8="#", d4=1)
+    assert call("KNIGHTS_CHECK", book.cells("Board")).startswith("Unfinished: 1 of 62")
+    assert call("KNIGHTS_MOVES", book.cells("Board")) == "d4"
+    assert_is_tour(path_in(call("KNIGHTS_SOLVE", book.cells("Board"))), 8, 8, holes=[(0, 0), (0, 1)])
+    assert call("KNIGHTS_TOUR", "é & %PATH% |,/").startswith("'é & %PATH% |,/' is not a board size")
+    book.type("xl-knight!B2", "C:/no/python.exe")
+    assert path_in(call("KNIGHTS_TOUR", "5 x 12", "E4", "", True)) == path
+    assert call("KNIGHTS_TOUR", 5).startswith("Python could not be started (C:/no/python.exe)")
+
+
+@in_cells
+def test_each_function_answers_in_a_cell_or_an_array(book):
+    book.enter(Delay=0, Seed=4, StartSquare="e4")
+    book.enter_formula("Tour!CK60:CV64", '=KNIGHTS_TOUR("5 x 12",StartSquare,,TRUE)')
+    path = path_in(book.grid("Tour!CK60:CV64"))
+    assert_is_tour(path, 5, 12, closed=True)
+    assert path[0] == (1, 4)
+    book.put(a8="#", b8="#", d4=1)
+    book.enter_formula("Tour!CK70:CR77", "=KNIGHTS_SOLVE(Board)")
+    assert book.grid("Tour!CK70:CR77")[0][:2] == ["#", "#"]
+    assert_is_tour(path_in(book.grid("Tour!CK70:CR77")), 8, 8, holes=[(0, 0), (0, 1)])
+    book.enter_formula("Tour!CK80:CK81", '=KNIGHTS_MOVES(KNIGHTS_TOUR(5,"c3"))')
+    assert book.grid("Tour!CK80:CK81")[0] == ["c3"]
+    book.type("Tour!CK83", "é'; $(x) |,/")
+    book.enter_formula(FREE.format(84), "=KNIGHTS_TOUR(CK83)")
+    assert book.value(FREE.format(84)).startswith('"é\'; $(x) |,/" is not a board size')
+    book.enter_formula(FREE.format(85), "=KNIGHTS_CHECK(CZ1:CZ99999)")
+    assert "the limit is 200x200" in book.value(FREE.format(85))
+
+
+@in_cells
+def test_the_same_call_is_remembered_and_a_missing_python_is_named(book):
+    book.enter_formula(FREE.format(60), "=KNIGHTS_TOUR(4)")
+    answer = book.value(FREE.format(60))
+    assert answer.startswith("The 4x4 board has no tour")
+    book.type("xl-knight!B2", "/no/such/python")
+    book.enter_formula(FREE.format(61), "=KNIGHTS_TOUR(2+2)")
+    book.enter_formula(FREE.format(62), "=KNIGHTS_TOUR(3)")
+    assert book.value(FREE.format(61)) == answer
+    assert book.value(FREE.format(62)).startswith("Python could not be started (/no/such/python)")
+
+
+@in_cells
+@pytest.mark.parametrize("is_pressed", [True, pytest.param(False, marks=pytest.mark.hosts("calc"))])
+def test_a_formula_on_the_board_waits_for_the_run_and_then_answers(book, is_pressed):
+    book.enter_formula(FREE.format(60), "=KNIGHTS_CHECK(Board)")
+    assert book.value(FREE.format(60)).startswith("Unfinished: 0 of 64")
+    book.enter(Seed=4, Delay=0)
+    if is_pressed:
+        book.enter(Delay=250)
+        book.press("Start")
+        until(lambda: book.filled() > 2, "some moves")
+        assert book.value(FREE.format(60)) == "Waiting for the knight to stop."
+        book.enter(Delay=0)
+    else:
+        book.perform("start")
+    assert (book.ending(), path_in(book.grid())) == ("Tour complete", plain_warnsdorff(4))
+    until(lambda: book.value(FREE.format(60)) == "An open tour of the 8x8 board from h7 to d8.", "the verdict")

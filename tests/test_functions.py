@@ -1,0 +1,112 @@
+"""The worksheet functions as plain Python. `live/test_formulas.py` has them in cells."""
+
+import importlib
+import subprocess
+import sys
+import threading
+import tomllib
+from pathlib import Path
+
+import pytest
+import xlwings as xw
+
+from tests.oracle import SMALL_TOUR, assert_is_tour, path_in
+from xl_knight import functions
+from xl_knight.functions import knights_check, knights_moves, knights_solve, knights_tour
+from xl_knight.tours.solving import sat
+
+SMALL = [[1.0, 4.0, 7.0, 10.0], ["♞", 9.0, 2.0, 5.0], [3.0, "6", 11.0, 8.0]]
+
+
+def board(rows, cols, **squares):
+    return [[squares.get(f"{'abcdefghijklmnopqrstuv'[col]}{rows - row}") for col in range(cols)] for row in range(rows)]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "options"),
+    [
+        ((8.0,), "--seed 1"),
+        ((None, "", "any"), "--seed 1"),
+        (("5 x 12", " E4", None, "Yes", 7.0), "--size 5x12 --start e4 --closed --seed 7"),
+        (([[6.0]], [["a1"]], "f1", False, "0"), "--size 6 --start a1 --end f1 --seed 0"),
+        ((100, None, None, True), "--size 100 --closed --seed 1"),
+    ],
+)
+def test_a_tour_is_the_command_lines(cli, arguments, options):
+    cli(f"export it.csv {options}")
+    expected = [list(map(int, line.split(","))) for line in Path("it.csv").read_text().splitlines()]
+    assert knights_tour(*arguments) == expected
+
+
+def test_solve_keeps_steps_holes_and_the_piece_and_passes_over_lit_squares():
+    grid = knights_solve(board(6, 6, a1=1, b3="N", c1="◉", d4=" #", c4="#", f6=13.0))
+    path = path_in(grid)
+    assert_is_tour(path, 6, 6, holes=[(2, 2), (2, 3)])
+    assert (grid[2][2:4], path[:2], path[12]) == (["#", "#"], [(5, 0), (3, 1)], (0, 5))
+    assert knights_check(grid).startswith(("An open tour of the 6x6 board with 2 holes from a1", "A closed tour"))
+
+
+def test_check_and_moves_read_the_piece_as_the_last_step():
+    assert knights_check(SMALL) == "An open tour of the 3x4 board from a3 to a2."
+    assert knights_moves(SMALL) == [[f"{'abcd'[col]}{3 - row}"] for row, col in SMALL_TOUR]
+    assert knights_moves(board(8, 8, a1=1, b3="♞")) == [["a1"], ["b3"]]
+
+
+@pytest.mark.parametrize(
+    ("function", "arguments", "words"),
+    [
+        (knights_tour, (5, "b1"), 'There is a tour if you give "b2" for start.'),
+        (knights_tour, (5, None, None, True), 'give "5x6" for size, or if you leave out closed.'),
+        (knights_tour, (8, "a1", "a1"), "Leave out end and give TRUE for closed."),
+        (knights_tour, ("big",), "'big' is not a board size"),
+        (knights_tour, (8.5,), "'8.5' is not a board size"),
+        (knights_tour, ("3x201",), "the limit is 200x200"),
+        (knights_tour, (8, "z9"), "is off the 8x8 board"),
+        (knights_tour, (8, [["a1", "b2"]]), "The argument start takes one value"),
+        (knights_tour, (8, None, None, "maybe"), "Give TRUE or FALSE"),
+        (knights_tour, (8, None, None, None, -1), "is not a seed"),
+        (knights_solve, (board(5, 5, b1=1),), "move the first step to b2."),
+        (knights_solve, (board(8, 8, a8="#", h1="#"),), "There is a tour if you put # on"),
+        (knights_solve, (board(4, 4),), "make the board 4x5."),
+        (knights_solve, (board(3, 4, a1=2, b1=2),), "the number 2 is there twice"),
+        (knights_check, (board(3, 4, a1=1, b1=2),), "Not a tour: 1 at a1 (row 3, column 1) to 2 at b1"),
+        (knights_check, (board(8, 8, a1=1, b3="♞", h8=21),), "Unfinished: 3 of 64 squares"),
+        (knights_check, (board(3, 4, b2="Rent"),), "holds 'Rent' in row 2, column 2"),
+        (knights_check, (board(3, 4, b2="N", c2="K"),), "holds 'K' in row 2, column 3"),
+        (knights_check, (knights_tour(3),), "The 3x3 board has no tour"),
+        (knights_moves, (board(3, 4),), "no steps yet"),
+        (knights_moves, (board(3, 4, a1=1, d1=3),), "Not a path: the number 2 is missing"),
+    ],
+)
+def test_what_has_no_grid_gets_words_that_fit_a_formula(function, arguments, words):
+    answer = function(*arguments)
+    assert words in answer
+    assert "--" not in answer
+
+
+def test_with_no_threads_the_solver_answers_and_keeps_its_time_limit(monkeypatch):
+    """As in Pyodide."""
+    monkeypatch.setattr(sat, "_HAS_THREADS", False)
+    monkeypatch.setattr(sat, "_PROPAGATIONS_PER_TURN", 1000)
+    monkeypatch.setattr(threading, "Thread", None)
+    assert path_in(knights_solve(board(6, 6, a1=1, f6=13)))[12] == (0, 5)
+    monkeypatch.setattr(functions, "SECONDS", 0.3)
+    monkeypatch.setattr(sat.Formula, "solve", lambda formula: formula._solve_in_turns())
+    monkeypatch.setattr("pysat.solvers.Glucose4.solve_limited", lambda solver: None)
+    assert knights_solve(board(6, 6, a1=1, f6=13)).endswith("with the answer unknown. Use a smaller board.")
+
+
+def test_the_plugin_of_xlwings_lite_registers_the_four(monkeypatch):
+    project = tomllib.loads((Path(__file__).parent.parent / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    [module] = project["entry-points"]["xlwings_lite"].values()
+    registered = []
+    monkeypatch.setattr(xw, "func", lambda function: registered.append(function.__name__) or function)
+    monkeypatch.delitem(sys.modules, module)
+    importlib.import_module(module)
+    assert registered == ["knights_tour", "knights_solve", "knights_check", "knights_moves"]
+
+
+def test_the_functions_import_nothing_that_a_browser_lacks():
+    code = "import sys, xl_knight.udf as udf; udf.answer('KNIGHTS_CHECK|n1,,'); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"xlwings", "openpyxl", "PIL", "click", "filelock", "charset_normalizer"} & set(loaded)

@@ -1,0 +1,175 @@
+"""The worksheet functions, over lists of cell values. xlwings Lite registers this module, and `udf` serves the VBA.
+
+Each returns a grid, or else one text: its answer, or why there is none.
+"""
+
+import re
+import sys
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Any
+
+import numpy as np
+
+from xl_knight.errors import InputError, KnightError, Option, Wording, listed, quoted
+from xl_knight.files.grading import grade
+from xl_knight.files.reading.grid import Grid
+from xl_knight.tours.board import Board, Square, parse_size
+from xl_knight.tours.deadline import Deadline
+from xl_knight.tours.position import Position, step_of_piece
+from xl_knight.tours.request import make_request
+from xl_knight.tours.solving.solve import solve
+from xl_knight.workbook_format import (
+    FUNCTIONS,
+    HOLE_MARK,
+    MAX_FUNCTION_SIDE,
+    NO_SQUARE,
+    PASSING_MARK_PATTERN,
+    YES_OR_NO,
+    is_a_piece,
+    text_of,
+)
+
+SECONDS = 4  # Excel waits meanwhile
+
+Answer = str | list[list[int | str]]
+
+
+class _ArgumentWording(Wording):
+    """`has_a_board` says that the size and the ends come from a range, and not from arguments."""
+
+    def __init__(self, has_a_board: bool) -> None:
+        self._has_a_board = has_a_board
+
+    def use(self, option: Option, value: str) -> str:
+        if not value:
+            return f"give TRUE for {option}"
+        if not self._has_a_board:
+            return f'give "{value}" for {option}'
+        return f"make the board {value}" if option == "size" else f"move the {_ENDS[option]} step to {value}"
+
+    def leave_out(self, option: Option) -> str:
+        return f"delete the {_ENDS[option]} step" if self._has_a_board and option in _ENDS else f"leave out {option}"
+
+    def raise_limit(self, option: Option) -> str:
+        return "use a smaller board"
+
+    def cut(self, names: Sequence[str]) -> str:
+        return f"put # on {listed(names)}"
+
+
+_ENDS = {"start": "first", "end": "last"}
+
+
+def _worksheet_function(function: Callable[..., Answer]) -> Callable[..., Answer]:
+    description, arguments = FUNCTIONS[function.__name__.upper()]
+
+    @wraps(function)
+    def answer(*values: Any, **named: Any) -> Answer:
+        try:
+            return function(*values, **named)
+        except KnightError as error:
+            return error.worded(_ArgumentWording("board" in arguments))
+
+    answer.__doc__ = description
+    # xlwings Lite has imported xlwings by now. The VBA's Python has not, and starts twice as fast without it.
+    if (xlwings := sys.modules.get("xlwings")) is None:
+        return answer
+    registered: Callable[..., Answer] = xlwings.func(answer)
+    for name, text in arguments.items():
+        registered = xlwings.arg(name, ndim=2 if name == "board" else None, doc=text)(registered)
+    return registered
+
+
+@_worksheet_function
+def knights_tour(size: Any, start: Any = None, end: Any = None, closed: Any = None, seed: Any = None) -> Answer:
+    rows, cols = parse_size(_text(size, "size") or "8")
+    _require_size(rows, cols)
+    # Calc passes 0 for an argument that is left empty.
+    ends = (_text(start, "start"), _text(end, "end"))
+    first, last = (None if text.lower() in ("", "0", *NO_SQUARE) else text for text in ends)
+    return _solved(Board(rows, cols), first, last, closed, {}, seed)
+
+
+@_worksheet_function
+def knights_solve(board: Any, closed: Any = None, seed: Any = None) -> Answer:
+    grid = _grid_of(board)
+    return _solved(grid.board, None, None, closed, grid.checked_steps(), seed)
+
+
+@_worksheet_function
+def knights_check(board: Any) -> Answer:
+    result = grade(_grid_of(board), must_close=False, task=None)
+    return f"{result.text[0].upper()}{result.text[1:]}." if result.tour else result.text
+
+
+@_worksheet_function
+def knights_moves(board: Any) -> Answer:
+    grid = _grid_of(board)
+    if fault := grid.first_fault():
+        return f"Not a path: {fault}."
+    names: Answer = [[grid.board.name(square)] for square in grid.position.steps().values()]
+    return names or "The board has no steps yet. Number them from 1."
+
+
+def _solved(
+    board: Board, start: str | None, end: str | None, closed: Any, steps: dict[int, Square], seed: Any
+) -> Answer:
+    closed_text, seed_text = _text(closed, "closed").lower() or "no", _text(seed, "seed") or "1"
+    if closed_text not in YES_OR_NO:
+        raise InputError(f"{quoted(closed_text)} is not allowed for closed. Give TRUE or FALSE.")
+    if not re.fullmatch("[0-9]{1,15}", seed_text):
+        raise InputError(f"{quoted(seed_text)} is not a seed. Give a whole number from 0, of at most 15 digits.")
+    tour = solve(make_request(board, start, end, YES_OR_NO[closed_text], steps, seed=int(seed_text)), Deadline(SECONDS))
+    return [[number or HOLE_MARK for number in row] for row in tour.numbers.tolist()]
+
+
+def _rows(value: Any) -> list[list[Any]]:
+    rows = value if isinstance(value, list | tuple) else [value]
+    return [list(row) for row in rows] if isinstance(rows[0], list | tuple) else [list(rows)]
+
+
+def _text(value: Any, argument: str) -> str:
+    first, *others = (cell for row in _rows(value) for cell in row)
+    if others:
+        raise InputError(f"The argument {argument} takes one value. Give one cell, and not a range.")
+    return text_of(first).strip()
+
+
+def _require_size(rows: int, cols: int) -> None:
+    if max(rows, cols) > MAX_FUNCTION_SIDE:
+        raise InputError(
+            f"The board is too big for a formula: the limit is {MAX_FUNCTION_SIDE}x{MAX_FUNCTION_SIDE}. "
+            "Use a smaller one, or xl-knight export."
+        )
+
+
+def _grid_of(board: Any) -> Grid:
+    """Read the cells as the live Board is read: steps, # for holes, at most one piece, and what a run shows."""
+    rows = [[text_of(cell).strip() for cell in row] for row in _rows(board)]
+    if rows[0][0].endswith(".") and " " in rows[0][0] and len({text for row in rows for text in row}) == 1:
+        raise InputError(rows[0][0])  # another of these functions had no grid to give
+    _require_size(len(rows), len(rows[0]))
+
+    def where(square: Square) -> str:
+        return f"row {square.row + 1}, column {square.col + 1}"
+
+    numbers, holes = np.zeros((len(rows), len(rows[0])), np.int32), []
+    piece: Square | None = None
+    for square in Board(*numbers.shape):
+        text = rows[square.row][square.col]
+        if re.fullmatch("[0-9]{1,9}", text):
+            numbers[square] = int(text)
+        elif text == HOLE_MARK:
+            holes.append(square)
+        elif text and not re.fullmatch(PASSING_MARK_PATTERN, text):
+            if piece or not is_a_piece(text) or (len(text) > 1 and text.isascii()):
+                raise InputError(
+                    f"The board holds {quoted(text)} in {where(square)}. Give only steps, # and empty cells."
+                )
+            piece = square
+    if piece:
+        numbers[piece] = step_of_piece(numbers, piece)
+    grid = Grid(Position(Board(len(rows), len(rows[0]), holes), numbers), where)
+    grid.is_game = bool(piece and numbers[piece] < numbers.max())
+    return grid
