@@ -13,6 +13,7 @@ from filelock import FileLock
 from tests.hosts.calc import CalcDriver
 from tests.hosts.excel import ExcelDriver, ask
 from tests.hosts.memory import MemoryDriver
+from tests.workbooks import without_the_tour_by_formulas
 from xl_knight.cli import main
 from xl_knight.errors import UnavailableError
 from xl_knight.live import hosts
@@ -139,7 +140,8 @@ def in_host(request):
 def built(tmp_path_factory):
     path = tmp_path_factory.mktemp("built") / "tour.xlsm"
     launcher = "calc" if HOST == "calc" else "mac" if sys.platform == "darwin" else "windows"
-    assert main(["workbook", str(path), "--for", launcher]) == 0
+    with without_the_tour_by_formulas():
+        assert main(["workbook", str(path), "--for", launcher]) == 0
     return path
 
 

@@ -18,6 +18,7 @@ from pyopenvba.interpreter._values import MISSING, error
 from pyvbaanalysis import analyze_office_file
 
 from tests.hosts.vba import WithAddinEvents
+from tests.workbooks import without_the_tour_by_formulas
 from xl_knight import Board, launch
 from xl_knight.files.macro_workbook import mac_interpreter, write_addin, write_macro_workbook
 
@@ -88,6 +89,12 @@ def windows(monkeypatch):
         return SimpleNamespace(app=app, shell=shell, timers=timers, link=link, book=app.workbook, described=described)
 
     return load
+
+
+@pytest.fixture(autouse=True)
+def only_what_the_vba_touches():
+    with without_the_tour_by_formulas():
+        yield
 
 
 @functools.cache

@@ -1,5 +1,7 @@
 """Workbooks as users make them."""
 
+from unittest import mock
+
 import openpyxl
 from openpyxl.workbook.defined_name import DefinedName
 
@@ -23,3 +25,8 @@ def own_workbook(path, board="A1:H8", title="Sheet", name="Board", is_local=Fals
 def named(book, name):
     [(sheet, cells)] = book.defined_names[name].destinations
     return book[sheet][cells]
+
+
+def without_the_tour_by_formulas():
+    """Build macro workbooks without those two sheets, whose 3,000 formulas take pyOpenVBA seconds to load."""
+    return mock.patch("xl_knight.files.macro_workbook.add_formula_tour")

@@ -13,7 +13,7 @@ from tests.benchmarks.measure import report, seconds
 from tests.hosts.calc import CalcDriver
 from tests.hosts.driver import until
 from xl_knight import Board
-from xl_knight.files.macro_workbook import write_macro_workbook
+from xl_knight.files.macro_workbook import write_formula_workbook, write_macro_workbook
 from xl_knight.live.buttons.playback import Playback
 from xl_knight.live.hosts.calc import bridge
 from xl_knight.live.run import RunControl
@@ -95,7 +95,23 @@ def functions(book):
     report("The same call again", seconds(partial(call, 1), 1), "s")
 
 
+def formulas(desktop, folder):
+    for side in (8, 20):
+        write_formula_workbook(folder / f"{side}.xlsx", Board(side, side))
+        book = CalcDriver.open(desktop, folder / f"{side}.xlsx", window=(1366, 768))
+        times = [seconds(partial(reseed, book, seed), 1) for seed in range(11, 16)]
+        report(f"A change in the formula workbook on {side}x{side}, the slowest of 5", max(times), "s")
+        book.close()
+
+
+def reseed(book, seed):
+    book.enter(Seed=seed)
+    assert book.value("Status")
+    assert book.filled()
+
+
 def main(desktop, folder):
+    formulas(desktop, folder)
     for side in (8, 100, 400) if len(sys.argv) < 2 else map(int, sys.argv[1:]):
         write_macro_workbook(folder / f"{side}.xlsm", Board(side, side), "calc")
         book = CalcDriver.open(desktop, folder / f"{side}.xlsm", window=(1366, 768))

@@ -60,7 +60,7 @@ def test_the_printed_seed_repeats_the_tour(cli):
         ("export it.xlsx --time-limit nan", 2, "not a time limit"),
         ("export it.xlsx --from none.csv", 2, "does not exist"),
         ("export it.xlsx --sise 8", 2, "--size"),
-        ("workbook it.xlsx", 2, "must end in .xlsm"),
+        ("workbook it.ods", 2, "must end in .xlsm"),
         ("workbook it.xlsm --size 401", 2, "limit is 400x400"),
         ("play --size 401", 2, "limit is 400x400"),
         ("play none.xlsx", 2, "does not exist"),

@@ -30,6 +30,7 @@ COMMANDS = {
     "game.xlsx": "game FILE --size 3x10 --without a1 --start j3",
     "puzzle.xlsx": "puzzle FILE --size 5x6 --closed --level hard --seed 1",
     "macro.xlsm": "workbook FILE --size 5x12 --without a1 --for calc",
+    "formulas.xlsx": "workbook FILE --size 3x4",
     "addin.xlam": "addin FILE --for windows",
     "numbers.svg": "export FILE --size 5x8 --without d3,e3 --closed --seed 1",
     "dots.svg": "export FILE --size 9x30 --pixels 500 --seed 1",

@@ -31,6 +31,7 @@ VARIANTS = {
     "colour scale": "export it.xlsx --size 40x33 --without a1,b1",
     "study": "study it.xlsx --sizes 5-6,21 --trials 2",
     "macro": "workbook it.xlsm --size 3x4",
+    "formulas": "workbook it.xlsx --size 3x4 --without a1",
     "puzzles": "puzzle it.xlsx --size 3x4 --count 2",
     "add-in": "addin it.xlam",
 }

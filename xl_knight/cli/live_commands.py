@@ -11,6 +11,7 @@ import click
 from xl_knight.cli import options
 from xl_knight.errors import InputError
 from xl_knight.files.reading.grid import ReadOptions
+from xl_knight.files.saving import require_suffix
 from xl_knight.files.seal import began_as
 from xl_knight.live import hosts
 from xl_knight.live.hosts.doctor import examine, mac_script, versions
@@ -56,9 +57,15 @@ def _name_what_is_missing(host: str) -> None:
 @_host_option(_OPENING)
 @options.force
 def workbook(file: Path, size: str | None, without: tuple[str, ...], host: str | None, force: bool) -> None:
-    """Build an .xlsm workbook whose buttons move the knight."""
-    from xl_knight.files.macro_workbook import write_macro_workbook
+    """Build an .xlsm workbook whose buttons move the knight, or an .xlsx that tours by formulas alone."""
+    from xl_knight.files.macro_workbook import write_formula_workbook, write_macro_workbook
 
+    if require_suffix(file, ".xlsm", ".xlsx") == ".xlsx":
+        if host:
+            raise InputError("An .xlsx has no launcher, and works on any computer. Leave out --for.")
+        write_formula_workbook(file, options.sized_board(size, without), force)
+        click.echo(f"Wrote {file}. It needs no macro and no Python: open it, and change a setting.")
+        return
     host = host or hosts.default_host()
     write_macro_workbook(file, options.sized_board(size, without), host, force)
     click.echo(f"Wrote {file}. {_OPENING[host]}")

@@ -17,6 +17,7 @@ from xl_knight.errors import UnavailableError
 from xl_knight.files.saving import Target, require_suffix
 from xl_knight.files.seal import is_untouched
 from xl_knight.files.xlsx.draft import Draft, set_widths
+from xl_knight.files.xlsx.formula_workbook import add_formula_tour
 from xl_knight.files.xlsx.live_sheet import add_board_sheet, add_example_sheet
 from xl_knight.files.xlsx.package import write_package
 from xl_knight.files.xlsx.panel import BUTTONS
@@ -37,12 +38,19 @@ SOURCES = _PACKAGE / "workbook" if (_PACKAGE / "workbook").is_dir() else _PACKAG
 
 
 def write_macro_workbook(path: Path, board: Board, host: str, force: bool = False) -> None:
-    require_suffix(path, ".xlsm")
     require_live_size(board.rows, board.cols)
     draft = Draft("workbook")
     add_board_sheet(draft, board, "buttons", host, DEFAULT_DELAY_MS)
+    add_formula_tour(draft, Board(8, 8), "No macros")  # with no names, so that nothing takes it for the Board
     add_example_sheet(draft)
     _add_launcher(draft, host)
+    _save(draft, path, force)
+
+
+def write_formula_workbook(path: Path, board: Board, force: bool = False) -> None:
+    draft = Draft("workbook")
+    for name, (sheet, area) in add_formula_tour(draft, board, "Tour").items():
+        draft.name(name, sheet, area)
     _save(draft, path, force)
 
 

@@ -83,9 +83,13 @@ def centre_of(board: Board, square: Square) -> Point:
     return square.col + 0.5, board.rows - square.row - 0.5
 
 
+def gap_for(board: Board) -> float:
+    """Return the share of a move by which its line stops short of each number, unless that would make a thicket."""
+    return 0.135 if len(board) < 100 else 0.165 if len(board) <= MAX_BROKEN_LINE_SQUARES else 0
+
+
 def move_between(board: Board, one: Square, other: Square) -> tuple[Point, ...]:
-    """Return the ends of a move's line. It stops short of the numbers, except where that would make a thicket."""
-    gap = 0.135 if len(board) < 100 else 0.165 if len(board) <= MAX_BROKEN_LINE_SQUARES else 0
+    gap = gap_for(board)
     (x, y), (to_x, to_y) = centre_of(board, one), centre_of(board, other)
     return tuple((round(x + share * (to_x - x), 3), round(y + share * (to_y - y), 3)) for share in (gap, 1 - gap))
 

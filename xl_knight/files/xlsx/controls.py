@@ -43,10 +43,11 @@ def _text_box(text: str, alignment: str, points: float, colour: str) -> str:
     )
 
 
-def scroll_bar(cell: Area, last: int, place: tuple[int, ...]) -> Control:
+def scroll_bar(sheet: str, cell: Area, last: int, place: tuple[int, ...]) -> Control:
     """A bar that sets `cell` from 1 to `last`, and stands at `last`."""
+    link = escape(cell.absolute(sheet))  # Calc takes a bare address for one on the first sheet
     settings = (
-        f"<x:FmlaLink>{cell.absolute()}</x:FmlaLink><x:Val>{last}</x:Val><x:Min>1</x:Min><x:Max>{last}</x:Max>"
+        f"<x:FmlaLink>{link}</x:FmlaLink><x:Val>{last}</x:Val><x:Min>1</x:Min><x:Max>{last}</x:Max>"
         f"<x:Inc>1</x:Inc><x:Page>{max(1, last // 8)}</x:Page><x:Horiz/><x:Dx>20</x:Dx>"
     )
     return Control("Scroll", place, "Scroll through the steps of the tour", "", settings)

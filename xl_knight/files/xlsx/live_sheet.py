@@ -25,7 +25,7 @@ Controls = Literal["buttons", "ribbon", "delay"]
 _CALC_STRETCH = 7 / 7.45  # Calc's unit of width is the true width of a digit, and Excel rounds it to pixels
 _WELCOME = {
     "buttons": "Press Start to watch the knight, or Play to move it yourself.\nThe buttons need macros enabled, "
-    "and the Python that built this file. If you were sent it, ask for an exported .xlsx.",
+    "and the Python that built this file. Without them, go to the sheet No macros.",
     "ribbon": "The buttons are on the ribbon, under Knight's tour. Press Start to watch the knight, or Play to move it "
     "yourself.",
     "delay": "Ready.",

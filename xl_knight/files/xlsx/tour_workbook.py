@@ -6,7 +6,6 @@ from typing import BinaryIO
 
 from openpyxl.drawing.image import Image
 from openpyxl.formatting.rule import ColorScaleRule
-from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
 
 from xl_knight import style
@@ -14,23 +13,27 @@ from xl_knight.addresses import Area, address, cell_at
 from xl_knight.files.pictures.scene import MAX_PICTURE_SIDE, MAX_PICTURE_SQUARES, Look, Scene
 from xl_knight.files.text import for_a_shell, options_that_repeat
 from xl_knight.files.xlsx.board import END_LOOK, FRAME_HEIGHT, HOLE_LOOK, START_LOOK, Layout, draw_board
-from xl_knight.files.xlsx.charts import MAX_BROKEN_LINE_SQUARES
-from xl_knight.files.xlsx.controls import scroll_bar
 from xl_knight.files.xlsx.draft import (
     Draft,
     Formula,
     Value,
     aligned,
-    box,
-    fill,
     fit_to_page,
     font,
-    select,
     set_heights,
     set_widths,
 )
 from xl_knight.files.xlsx.package import write_package
-from xl_knight.files.xlsx.replay import SHOWN_STEP, add_replay
+from xl_knight.files.xlsx.replay import (
+    HEADING_HEIGHTS,
+    SHOWN_STEP,
+    WINDOW,
+    PanelEntry,
+    add_replay,
+    add_step_panel,
+    open_sheet,
+    replay_layout,
+)
 from xl_knight.tours.board import counted
 from xl_knight.tours.features import description
 from xl_knight.tours.tour import Tour, summary
@@ -39,9 +42,6 @@ from xl_knight.workbook_format import MIN_ZOOM
 MAX_REPLAY_SQUARES, MAX_REPLAY_SIDE = 1024, 50
 MAX_MOVES = 160_000
 _MOVES_ON_A_PAGE = 81
-# The pixels for cells at 1366x768: in height what Excel's ribbon leaves, and in width what Calc's wider columns do.
-_WINDOW, _HEADING_HEIGHTS = (1130, 462), (30, 18, 18)
-_PANEL_ROW = 42  # pixels on the screen
 _MIN_SHRUNK_SHARE = 0.3  # of a square's usual size, at which its number can still be read by zooming in
 
 
@@ -53,12 +53,8 @@ def write_workbook(tour: Tour, file_name: str, stream: BinaryIO) -> None:
         and board.rows * board.cols <= MAX_PICTURE_SQUARES
         and max(board.rows, board.cols) <= MAX_PICTURE_SIDE
     )
-    layout = _layout(tour, has_replay)
-    zoom = layout.zoom(270 if has_replay else 20, sum(_HEADING_HEIGHTS), _WINDOW)
-    scale = 100 / zoom  # text outside the board keeps its size on the screen
-
-    sheet = draft.sheet("Tour")
-    sheet.sheet_view.zoomScale = zoom
+    layout = replay_layout(board) if has_replay else _large_layout(tour)
+    sheet, scale = open_sheet(draft, "Tour", layout, has_replay)
     draft.book.properties.title = f"Knight’s tour of the {board} board"
     draw_board(draft, sheet, layout, tour.position)
     draft.name("Board", sheet, layout.squares)
@@ -79,14 +75,10 @@ def write_workbook(tour: Tour, file_name: str, stream: BinaryIO) -> None:
     write_package(draft, stream)
 
 
-def _layout(tour: Tour, has_replay: bool) -> Layout:
-    if has_replay and len(tour) > MAX_BROKEN_LINE_SQUARES:
-        return Layout(tour.board, 5, 3, 52, 8, numbers_in_corners=True)
-    if has_replay:
-        return Layout(tour.board, 5, 3, *((58, 14) if len(tour) < 100 else (52, 11)))
+def _large_layout(tour: Tour) -> Layout:
     usual = 10 + 6 * len(str(len(tour)))
     # The zoom has a limit, so the squares shrink if that brings all of the board into view.
-    width, height = ((side - sum(_HEADING_HEIGHTS)) * 100 // MIN_ZOOM - 2 * FRAME_HEIGHT - 32 for side in _WINDOW)
+    width, height = ((side - sum(HEADING_HEIGHTS)) * 100 // MIN_ZOOM - 2 * FRAME_HEIGHT - 32 for side in WINDOW)
     fitting = min(width // tour.board.cols, height // tour.board.rows)
     pixels = fitting if _MIN_SHRUNK_SHARE * usual <= fitting < usual else usual
     return Layout(tour.board, 5, 3, pixels, 8 * pixels / usual)
@@ -109,7 +101,7 @@ def _add_picture(draft: Draft, tour: Tour) -> None:
     scene = Scene(tour.position, Look())
     sheet = draft.sheet("Path")
     picture = Image(io.BytesIO(png_of(scene.size, scene.whole())))
-    share = min(1, *(room / side for room, side in zip(_WINDOW, scene.size, strict=True)))
+    share = min(1, *(room / side for room, side in zip(WINDOW, scene.size, strict=True)))
     zoom = max(MIN_ZOOM, int(100 * share))
     picture.width, picture.height = (round(side * share * 100 / zoom) for side in scene.size)
     sheet.sheet_view.zoomScale = zoom
@@ -128,20 +120,14 @@ def _add_heading(draft: Draft, sheet: Worksheet, tour: Tour, note: str, scale: f
         counted(len(tour), "square"),
         *([f"seed {origin.request.seed}"] if origin else []),
     ]
-    set_widths(sheet, 1, 12 * scale)
-    set_heights(sheet, 1, *(pixels * scale for pixels in _HEADING_HEIGHTS))
-    draft.put(sheet, cell_at(1, 2), "Knight’s tour", font=font(18 * scale, bold=True), alignment=aligned("left"))
     draft.put(sheet, cell_at(2, 2), "  ·  ".join(facts), font=font(10 * scale), alignment=aligned("left"))
     draft.put(sheet, cell_at(3, 2), note, font=font(9 * scale, style.MUTED), alignment=aligned("left", "top"))
 
 
 def _add_panel(draft: Draft, sheet: Worksheet, layout: Layout, tour: Tour, scale: float) -> None:
     """Add the replay and its panel, to the right of the board."""
-    board, col = tour.board, layout.framed.right + 2
-    span = max(1, round(_PANEL_ROW * scale / layout.pixels))
-    for offset, pixels in enumerate((20, 124, 112)):
-        set_widths(sheet, col - 1 + offset, pixels * scale)
-    keys: list[tuple[str, Value, dict[str, object]]] = [
+    board = tour.board
+    keys: list[PanelEntry] = [
         ("Start", board.name(tour[0]), {**START_LOOK}),
         ("End", board.name(tour[-1]), {**END_LOOK}),
     ]
@@ -151,35 +137,13 @@ def _add_panel(draft: Draft, sheet: Worksheet, layout: Layout, tour: Tour, scale
         keys.append(("Hole", None, {**HOLE_LOOK}))
     steps, squares = (Area(2, at, len(tour) + 1, at).absolute("Moves") for at in (1, 2))
     square_now = f"INDEX({squares},MATCH({SHOWN_STEP},{steps},0))"  # the table may have been sorted
-    entries: list[tuple[str, Value | Formula, dict[str, object]]] = [
-        (f"Show step\n(1 to {len(tour)})", len(tour), {"fill": fill(style.INPUT), "border": box(style.LINE, "medium")}),
-        ("", None, {}),
+    entries: list[PanelEntry] = [
         ("Knight on", Formula(square_now, board.name(tour[-1])), {}),
         ("Squares left", Formula(f"{len(tour)}-{SHOWN_STEP}", 0), {}),
         *keys,
     ]
-    top = layout.top
-    for label, value, looks in entries:
-        top += top == layout.framed.bottom and span == 1  # the frame's row is too thin
-        bottom = top + span - 1
-        label_looks = {"font": font(10 * scale, style.MUTED), "alignment": aligned("left", wrap=True)}
-        draft.put(sheet, Area(top, col, bottom, col), label, **label_looks)
-        looks = {"font": font(16 * scale, style.LINE, True), "alignment": aligned(), **looks}
-        draft.put(sheet, Area(top, col + 1, bottom, col + 1), value, **looks)
-        if not label:
-            rows, offset = divmod(round(28 * scale), layout.pixels)
-            place = (col - 1, 0, top - 1, round(8 * scale), col + 1, 0, top - 1 + rows, offset)
-            draft.extras[sheet.title].controls.append(scroll_bar(cell_at(layout.top, col + 1), len(tour), place))
-        top = bottom + 1
-    set_heights(sheet, layout.framed.bottom + 1, *[layout.pixels] * (top - layout.framed.bottom - 1))
-
-    step = cell_at(layout.top, col + 1)
-    hint = f"Type a step from 1 to {len(tour)}."
-    sheet.add_data_validation(
-        DataValidation("whole", "1", str(len(tour)), True, sqref=str(step), operator="between", error=hint)
-    )
+    step, *_ = add_step_panel(draft, sheet, layout, len(tour), entries, scale)
     draft.name("Step", sheet, step)
-    select(sheet, step)
     add_replay(draft, sheet, layout, tour, step)
 
 
