@@ -54,3 +54,13 @@ def test_an_export_that_is_too_big_for_replay_has_a_picture_of_its_path(cli, siz
     book = openpyxl.load_workbook("it.xlsx")
     assert [len(sheet._images) for sheet in book if sheet.title == "Path"] == pictures
     assert ("The sheet Path" in book["Tour"]["B3"].value) == bool(pictures)
+
+
+@pytest.mark.parametrize(("size", "formulas"), [("51", 1), ("101", 0)])
+def test_a_large_board_has_few_rules_that_calc_must_work_out_for_each_square(cli, size, formulas):
+    cli(f"workbook it.xlsm --size {size}")
+    [rules] = (
+        one.rules for one in openpyxl.load_workbook("it.xlsm")["Tour"].conditional_formatting if "C4" in one.sqref
+    )
+    assert [rule.type for rule in rules].count("expression") == formulas
+    assert ['"#"'] in [rule.formula for rule in rules]

@@ -34,6 +34,8 @@ from xl_knight.workbook_format import (
 
 _GAP = 8  # pixels
 _SPARE = 5  # rows and columns, for those that the user may delete
+# Calc works out each rule's formula for every square in view, at every repaint. These are numbers of squares.
+_MAX_FULLY_SHADED, _MAX_CHEQUERED = 2_500, 10_000
 _HIDDEN_FORMAT = ";;;"
 _TWIN_NOTE = "Path"  # hidden in its corner, so that the rules can tell the corner from a square
 _CENTRED = Alignment("center", "center", shrink_to_fit=True)
@@ -69,7 +71,7 @@ class LiveBoard:
         set_widths(sheet, self.twin.right + 1, geometry.filler_width * self._stretch, geometry.fillers)
         look = {
             "font": font(geometry.points(style.TYPED.size, geometry.digits), style.TYPED.colour, bold=True),
-            "alignment": _CENTRED,
+            "alignment": _CENTRED if len(self._board) <= _MAX_CHEQUERED else aligned(),  # shrinking is slow too
             "number_format": SQUARE_FORMAT,
         }
         self._draw_frame(frame, self._board.cols, look)
@@ -111,7 +113,15 @@ class LiveBoard:
 
     def shade(self, settings: Mapping[str, Area]) -> None:
         """`settings` are the cells of the panel, of which the piece, the chosen ends and the colours are shown."""
-        canvas, corner = self.frame.inside(), cell_at(self.frame.top, self.frame.left)
+        squares = self._board.rows * self._board.cols
+        if squares > _MAX_FULLY_SHADED:
+            _add_rules(self._sheet, self.frame, _quick_looks(self.frame, squares <= _MAX_CHEQUERED))
+        else:
+            self._shade_board(settings)
+        self._shade_twin(settings)
+
+    def _shade_board(self, settings: Mapping[str, Area]) -> None:
+        canvas = self.frame.inside()
         file, rank = _labels_of(self.frame)
         looks = _step_looks(self.frame, settings.get("Piece"))
         for name, colour, when in (
@@ -122,6 +132,9 @@ class LiveBoard:
                 chosen = f"IF(TRIM({settings[name].absolute()})={file}&{rank},{when})"
                 looks[chosen] = DifferentialStyle(fill=fill(colour), border=box(style.INK))
         _add_rules(self._sheet, self.frame, looks | _square_looks(self.frame, settings))
+
+    def _shade_twin(self, settings: Mapping[str, Area]) -> None:
+        canvas, corner = self.frame.inside(), cell_at(self.frame.top, self.frame.left)
         twin_corner = cell_at(self.twin.top, self.twin.left).absolute()
         mirrored = f"INDEX({canvas.absolute()},ROW()-ROW({corner.absolute()}),COLUMN()-COLUMN({twin_corner}))"
         on_twin: dict[Condition, DifferentialStyle] = {
@@ -177,6 +190,16 @@ def _step_looks(frame: Area, piece: Area | None) -> dict[Condition, Differential
         f'ISNUMBER(FIND("(#",{square}))': _filled(style.PAPER),
         f"ISTEXT({square})": _filled(style.FRAME),
     }
+
+
+def _quick_looks(frame: Area, is_chequered: bool) -> dict[Condition, DifferentialStyle]:
+    looks = {when: look for when, look in _step_looks(frame, None).items() if when[0] in ("equal", "between")}
+    looks["equal", f'"{HOLE_MARK}"'] = _HOLE
+    looks["between", '"0"', '"9"'] = _filled(style.PAPER)  # a square's exits, which are text
+    looks["notEqual", '""'] = _filled(style.FRAME)
+    if is_chequered:
+        looks[_is_dark(frame)] = _filled(style.DARK)
+    return looks | {("equal", '""'): _filled(style.LIGHT)}
 
 
 def _square_looks(frame: Area, settings: Mapping[str, Area]) -> dict[Condition, DifferentialStyle]:
