@@ -9,11 +9,12 @@ import zipfile
 from array import array
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
+from xml.etree import ElementTree
 from xml.parsers import expat
 
 import numpy as np
 
-from xl_knight.addresses import Area, address
+from xl_knight.addresses import MAX_COLS, Area, address
 from xl_knight.errors import InputError
 from xl_knight.files.reading.table import BLANK, FIRST_TEXT, MISSING, Table, Values
 from xl_knight.tours.board import MAX_SQUARES
@@ -22,6 +23,7 @@ from xl_knight.tours.deadline import report_progress
 NO_RESULT = "=?"  # a formula with no stored result
 _MAX_NUMBER = 999_999_999
 _MAX_CELLS, _MAX_TEXTS = 30_000_000, 1_000_000
+_MAX_SMALL_PART = 100_000_000  # for the parts of a workbook that are read whole
 _MAX_GAP = 100  # empty lines of a sheet, beyond which a cell is no part of the same board
 _TOO_MUCH = (
     f"it holds far more than a board, whose limit is {MAX_SQUARES:,} squares. Save the board alone in a new file."
@@ -46,6 +48,7 @@ class Cells:
 
     def __init__(self) -> None:
         self.rows, self.cols, self.values = array("i"), array("i"), array("i")
+        self.hidden = np.zeros(MAX_COLS, np.bool_)  # for each column of a sheet
         self._codes: dict[str, int] = {}
 
     def add_row(self, row: int, entries: Sequence[str]) -> None:
@@ -81,8 +84,8 @@ class Cells:
         else:
             self._add_text(row, col, re.sub(r"^(-\d+)\.0*$", r"\1", text))
 
-    def keep_to_limits(self) -> None:
-        if len(self.values) > _MAX_CELLS or len(self._codes) > _MAX_TEXTS:
+    def keep_to_limits(self, more: int = 0) -> None:
+        if len(self.values) + more > _MAX_CELLS or len(self._codes) > _MAX_TEXTS:
             raise InputError(_TOO_MUCH)
 
     def in_area(self, area: Area) -> Table:
@@ -92,8 +95,10 @@ class Cells:
         return self.table(rows, cols, in_a_cell)
 
     def of_sheet(self) -> Table:
-        """Return all of a sheet. Each very wide gap becomes one line that no board can cross."""
-        rows, cols = (_lines_near(np.frombuffer(used, np.int32)) for used in (self.rows, self.cols))
+        """Return a sheet as far as its last visible column. Each very wide gap becomes a line that no board crosses."""
+        rows, cols = (np.frombuffer(used, np.int32) for used in (self.rows, self.cols))
+        is_shown = cols <= cols[~self.hidden[cols]].max(initial=-1)
+        rows, cols = _lines_near(rows[is_shown]), _lines_near(cols[is_shown])
         table = self.table(rows, cols, in_a_cell, shows_its_edges=False)
         table.values[np.diff(rows, append=rows[-1:]) > 1, :] = MISSING
         table.values[:, np.diff(cols, append=cols[-1:]) > 1] = MISSING
@@ -175,7 +180,7 @@ def stream_part(archive: zipfile.ZipFile, name: str, parser: expat.XMLParserType
     """`check` is called after each megabyte."""
     part = archive.getinfo(name)
     parser.buffer_text = True
-    parser.StartDoctypeDeclHandler = refuse_doctype
+    parser.StartDoctypeDeclHandler = _refuse_doctype
     with archive.open(part) as stream:
         while data := stream.read(1 << 20):
             parser.Parse(data)
@@ -184,5 +189,13 @@ def stream_part(archive: zipfile.ZipFile, name: str, parser: expat.XMLParserType
     parser.Parse(b"", True)
 
 
-def refuse_doctype(*declaration: object) -> None:
+def parse_part(archive: zipfile.ZipFile, name: str) -> ElementTree.Element:
+    if archive.getinfo(name).file_size > _MAX_SMALL_PART:
+        raise InputError(f"its text is over {_MAX_SMALL_PART // 10**6} MB. Save the board alone in a new file.")
+    if b"<!DOCTYPE" in (data := archive.read(name)):
+        _refuse_doctype()
+    return ElementTree.fromstring(data)
+
+
+def _refuse_doctype(*declaration: object) -> None:
     raise ValueError("no workbook has a DOCTYPE")

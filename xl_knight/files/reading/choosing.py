@@ -45,7 +45,7 @@ def boards_in_workbook(workbook: Workbook, options: ReadOptions) -> list[GridOrE
         on_sheet = _best(lists, parts_of_page(page, options))
         grids = [part for part in on_sheet if isinstance(part, Grid)]
         if len(grids) == 1:
-            grids[0].sheet = title
+            grids[0].sheet, grids[0].is_showing = title, title == workbook.showing
         parts += on_sheet
     return _boards_among(parts)
 

@@ -3,22 +3,24 @@
 import posixpath
 import zipfile
 from collections.abc import Iterator
+from urllib.parse import unquote
 from xml.etree import ElementTree
 from xml.parsers import expat
 
 from xl_knight.addresses import MAX_COLS, MAX_ROWS
 from xl_knight.errors import InputError
-from xl_knight.files.reading.cells import NO_RESULT, Cells, DefinedName, refuse_doctype, stream_part
+from xl_knight.files.reading.cells import NO_RESULT, Cells, DefinedName, parse_part, stream_part
 from xl_knight.tours.board import column_index
-
-_MAX_SMALL_PART = 100_000_000  # for the parts that are read whole
 
 
 class XlsxWorkbook:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
         self._read: dict[str, Cells] = {}
+        self._stored_names = {_part_key(name): name for name in archive.namelist()}
         main = next(target for _, kind, target in self._relationships("") if kind == "officeDocument")
+        if main.endswith(".bin"):
+            raise InputError("it is a binary workbook (.xlsb), which is not read. Save it in Excel as an .xlsx.")
         related = list(self._relationships(main))
         root = self._tree(main)
         sheets = root.findall("{*}sheets/{*}sheet")
@@ -43,7 +45,7 @@ class XlsxWorkbook:
         self._strings = [
             "".join(text.text or "" for path in ("{*}t", "{*}r/{*}t") for text in item.iterfind(path))
             for _, kind, target in related
-            if kind == "sharedStrings"
+            if kind == "sharedStrings" and target in self._stored_names
             for item in self._tree(target)
         ]
 
@@ -52,27 +54,25 @@ class XlsxWorkbook:
             reader = _SheetReader(self._strings)
             parser = expat.ParserCreate()
             parser.StartElementHandler, parser.CharacterDataHandler = reader.open, reader.read
-            stream_part(self._archive, self._parts[title], parser, reader.cells.keep_to_limits)
+            stream_part(self._archive, self._stored_names[self._parts[title]], parser, reader.cells.keep_to_limits)
             reader.close_cell()
             self._read[title] = reader.cells
         return self._read[title]
 
     def _tree(self, part: str) -> ElementTree.Element:
-        if self._archive.getinfo(part).file_size > _MAX_SMALL_PART:
-            raise InputError(
-                f"its text unpacks to more than {_MAX_SMALL_PART // 10**6} MB. Save the board alone in a new file."
-            )
-        data = self._archive.read(part)
-        if b"<!DOCTYPE" in data:
-            refuse_doctype()
-        return ElementTree.fromstring(data)
+        return parse_part(self._archive, self._stored_names[part])
 
     def _relationships(self, part: str) -> Iterator[tuple[str, str, str]]:
         """Yield the id, the kind and the target of each."""
         folder, name = posixpath.split(part)
         for item in self._tree(posixpath.join(folder, "_rels", name + ".rels")):
-            target = posixpath.normpath(posixpath.join("/", folder, item.attrib["Target"])).lstrip("/")
+            target = _part_key(posixpath.join("/", folder, item.attrib["Target"]))
             yield item.attrib["Id"], item.attrib["Type"].rsplit("/", 1)[-1], target
+
+
+def _part_key(name: str) -> str:
+    """Names of parts are URIs, in any case."""
+    return posixpath.normpath(unquote(name).replace("\\", "/")).lstrip("/").lower()
 
 
 class _SheetReader:
@@ -80,7 +80,7 @@ class _SheetReader:
 
     def __init__(self, strings: list[str]) -> None:
         self.cells, self.strings = Cells(), strings
-        self.row = self.col = -1
+        self.row, self.col, self.row_is_numbered = -1, -1, False
         self.kind: str | None = None  # None between cells
         self.text, self.is_value, self.is_formula, self.is_phonetic = "", False, False, False
         self.columns: dict[str, int] = {}
@@ -91,25 +91,29 @@ class _SheetReader:
         elif tag == "c":
             self.close_cell()
             self.kind = attributes.get("t", "n")
-            if letters := attributes.get("r", "").rstrip("0123456789"):
+            cell = attributes.get("r", "")
+            if letters := cell.rstrip("0123456789"):
                 if letters not in self.columns:
                     self.columns[letters] = column_index(letters[:4])
                 self.col = self.columns[letters]
+                self.row = self.row if self.row_is_numbered else int(cell[len(letters) :]) - 1
             else:
                 self.col += 1
         elif ":" in tag:  # the same elements, where a writer gives them a prefix
             self.open(tag.rpartition(":")[2], attributes)
         elif tag == "row":
             self.close_cell()
-            self.row, self.col = int(attributes.get("r", self.row + 2)) - 1, -1
-            if not 0 <= self.row < MAX_ROWS:
-                raise ValueError("row outside the sheet")
+            self.row, self.col, self.row_is_numbered = int(attributes.get("r", self.row + 2)) - 1, -1, "r" in attributes
+        elif tag == "col" and attributes.get("hidden") in ("1", "true"):
+            self.cells.hidden[int(attributes["min"]) - 1 : int(attributes["max"])] = True
+        elif tag == "extLst":
+            self.close_cell()
         else:
             self.is_formula |= tag == "f"
             self.is_phonetic |= tag == "rPh"
             self.is_value = tag == "t" and not self.is_phonetic
-            if tag == "extLst":
-                self.close_cell()
+            # Inline text overrules a value before it, and indentation between its runs is no part of it.
+            self.text = "" if tag == "is" else self.text.partition("\n")[0]
 
     def read(self, text: str) -> None:
         if self.is_value:
@@ -117,8 +121,8 @@ class _SheetReader:
 
     def close_cell(self) -> None:
         kind, text, cells = self.kind, self.text, self.cells
-        if kind is not None and not 0 <= self.col < MAX_COLS:
-            raise ValueError("column outside the sheet")
+        if kind is not None and not (0 <= self.col < MAX_COLS and 0 <= self.row < MAX_ROWS):
+            raise ValueError("cell outside the sheet")
         if kind == "n" and text.isdigit() and len(text) < 10:
             cells.rows.append(self.row)
             cells.cols.append(self.col)
@@ -131,5 +135,5 @@ class _SheetReader:
         elif kind == "b":
             cells.add(self.row, self.col, "TRUE" if int(text) else "FALSE")
         else:
-            cells.add(self.row, self.col, self.strings[int(text)] if kind == "s" else text)
+            cells.add(self.row, self.col, (self.strings[int(text)] if kind == "s" else text).replace("_x000D_", ""))
         self.kind, self.text, self.is_value, self.is_formula, self.is_phonetic = None, "", False, False, False
