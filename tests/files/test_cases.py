@@ -45,6 +45,24 @@ def run(cli, command, name):
         ("two-tours-lists.txt", "check", 0, "line 1, .* from b4 to a1.*line 7, .* from c5 to a1"),
         ("two-tours-lists.txt", "show", 2, "more than one board"),
         ("jump-digits.txt", "check", 2, "no grid of steps"),
+        ("from-to-illegal-move.csv", "check", 1, r"e6 to f5 \(line 11\) is not a knight's move"),
+        ("from-to.csv usage-line.txt", "check", 0, "open tour of the 5x5 board from d4 to e1"),
+        ("current-next-table.txt", "check", 0, "open tour of the 5x5 board from e1 to c5"),
+        ("start-line.txt", "check", 0, "open tour of the 5x5 board from c3 to a1"),
+        ("tour.pgn", "check", 0, "open tour of the 8x8 board from b1 to h2"),
+        ("col-row.csv", "check", 0, "open tour of the 5x6 board from d1 to e1"),
+        ("move-nr.txt move-nr-after-ticked-board.txt", "check", 0, "open tour of the 5x5 board from e5 to a5"),
+        ("log-prefix.txt", "check", 0, "open tour of the 5x5 board from d2 to a1"),
+        ("dollar-addresses.txt", "check", 0, "open tour of the 5x5 board from e1 to a5.*as cell addresses"),
+        ("grid-and-moves.xlsx", "check", 0, "open tour of the 5x5 board from b2 to a5"),
+        ("grid-and-offsets.xlsx", "check", 0, "open tour of the 6x6 board from f4 to f1"),
+        ("double-spaced-heading.txt", "check", 0, "open tour of the 6x6 board from f2 to a2"),
+        ("tour-after-long-log.txt thirty-strays.xlsx", "check", 0, "open tour of the 8x8 board from d6 to e2"),
+        ("faulty-under-title.txt", "check", 1, "8 at a2 .* to 9 at c5 .* is not a knight's move"),
+        ("word-in-sparse-row.txt", "check --hole-mark blank", 2, "line 4.* holds 'oops'"),
+        ("inline-text-with-value.xlsx rows-without-numbers.xlsx", "check", 0, "5x5 board from a1 to c3"),
+        ("no-shared-strings.xlsx shape-on-a-cell.ods", "check", 0, "5x5 board from a1 to c3"),
+        ("every-cell-repeated.ods", "check", 2, "whose limit is 25,000,000 squares"),
     ],
 )
 def test_a_case_gets_its_verdict(cli, names, command, status, pattern):
@@ -156,6 +174,4 @@ def test_empty_edges_that_the_numbers_do_not_settle_need_a_size(cli, tmp_path):
 @pytest.mark.parametrize("step", ["NaN", "about 1"])
 def test_a_table_of_moves_does_not_lose_its_first_row(cli, tmp_path, step):
     (tmp_path / "it.csv").write_text((CASES / "moves.csv").read_text().replace("1,a1", f"{step},a1"))
-    status, _, message = cli("show --from it.csv")
-    assert status == 2
-    assert f"line 2 holds '{step},a1'" in message
+    assert cli("show --from it.csv") == cli("show", "--from", CASES / "moves.csv")

@@ -20,6 +20,7 @@ from xl_knight.tours.features import description
 @click.option("--closed", is_flag=True, help="Demand a closed tour.")
 @click.option("--size", metavar="8|5x12", help="Rows by columns, for a file that does not show them.")
 @options.without
+@options.area
 @options.hole_mark
 @options.free_mark
 @click.option(

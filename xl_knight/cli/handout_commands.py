@@ -124,6 +124,7 @@ def _command(file: Path, asked: options.TourOptions, request: Request, levels: l
         words.append(f"--without {','.join(map(board.name, sorted(board.without)))}")
     if asked.source and request.steps:
         words.append(f"--from {for_a_shell(str(asked.source))}")
+        words += [f"--range {for_a_shell(asked.area)}"] if asked.area else []
         words += [f"--hole-mark {for_a_shell(mark)}" for mark in asked.hole_mark]
         words += [f"--free-mark {for_a_shell(mark)}" for mark in asked.free_mark]
     words += ["--closed"] * request.closed

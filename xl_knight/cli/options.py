@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import click
 
+from xl_knight.addresses import MAX_COLS, MAX_ROWS, Area, parse_reference
 from xl_knight.cli.output import working
 from xl_knight.errors import InputError, KnightError, Option, Wording, quoted
 from xl_knight.files.reading import read_grid
@@ -37,6 +38,7 @@ without = click.option("--without", multiple=True, metavar="d4,e5", help="Holes.
 source = click.option("--from", "source", type=FILE, metavar="FILE", help="A grid, shape or list of moves to complete.")
 hole_mark = click.option("--hole-mark", multiple=True, metavar="M", help="A mark that means a hole in the file.")
 free_mark = click.option("--free-mark", multiple=True, metavar="M", help="A mark that means a free square in the file.")
+area = click.option("--range", "area", metavar="B3:I10", help="Where the board is, in a workbook or a .csv.")
 moves = click.option("--moves", "as_moves", is_flag=True, help="The squares in order, in place of the grid.")
 end = click.option("--end", metavar="SQUARE", help="The last square.")
 closed = click.option("--closed", is_flag=True, help="End a jump from the start.")
@@ -51,7 +53,7 @@ def _all_of(*options: Callable[[Command], Command]) -> Callable[[Command], Comma
     return add
 
 
-shape_options = _all_of(without, source, hole_mark, free_mark)
+shape_options = _all_of(without, source, area, hole_mark, free_mark)
 tour_options = _all_of(
     size,
     start,
@@ -76,7 +78,7 @@ def names_in(texts: Iterable[str]) -> tuple[str, ...]:
 
 
 def read_options(
-    size: str | None, without: Iterable[str], hole_mark: Iterable[str], free_mark: Iterable[str]
+    size: str | None, without: Iterable[str], hole_mark: Iterable[str], free_mark: Iterable[str], area: str | None
 ) -> ReadOptions:
     holes, free = tuple(hole_mark), tuple(free_mark)
     if both := set(holes) & set(free):
@@ -85,7 +87,23 @@ def read_options(
     names = names_in(without)
     if board:
         Board(board.rows, board.cols, names)  # refuses a hole that is off the board
-    return ReadOptions((board.rows, board.cols) if board else None, names, holes, free)
+    return ReadOptions((board.rows, board.cols) if board else None, names, holes, free, area=_parse_range(area))
+
+
+def _parse_range(text: str | None) -> tuple[str | None, Area] | None:
+    """A shell takes the quotes off a sheet's name, so they may be left out.
+
+    >>> _parse_range("My sheet!b3:$I$10")
+    ('My sheet', Area(top=3, left=2, bottom=10, right=9))
+    """
+    if text is None:
+        return None
+    sheet, _, cells = text.strip().removeprefix("=").rpartition("!")
+    _, areas = parse_reference(cells) or (None, [])
+    if len(areas) != 1 or not Area(1, 1, MAX_ROWS, MAX_COLS).holds(areas[0]):
+        raise InputError(f"{quoted(text)} is not a block of cells. Write --range B3:I10, or --range Sheet2!B3:I10.")
+    Board(areas[0].rows, areas[0].cols)  # refuses one that is too large
+    return (sheet[1:-1].replace("''", "'") if sheet.startswith("'") else sheet) or None, areas[0]
 
 
 def read_with_notes(path: Path, options: ReadOptions) -> Grid:
@@ -137,6 +155,7 @@ class TourOptions:
     closed: bool = False
     without: tuple[str, ...] = ()
     source: Path | None = None
+    area: str | None = None
     hole_mark: tuple[str, ...] = ()
     free_mark: tuple[str, ...] = ()
     symmetry: str | None = None
@@ -150,10 +169,10 @@ class TourOptions:
         Deadline(self.time_limit)
         self.grid = None
         if self.source:
-            options = read_options(self.size, self.without, self.hole_mark, self.free_mark)
+            options = read_options(self.size, self.without, self.hole_mark, self.free_mark, self.area)
             self.grid = read_with_notes(self.source, replace(options, is_opening=True))
-        elif self.hole_mark or self.free_mark:
-            raise InputError("--hole-mark and --free-mark say what the marks in a file mean. Add --from FILE.")
+        elif self.hole_mark or self.free_mark or self.area:
+            raise InputError("--range, --hole-mark and --free-mark say how to read a file. Add --from FILE.")
 
     @property
     def chooses_a_tour(self) -> bool:

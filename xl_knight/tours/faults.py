@@ -11,7 +11,7 @@ from xl_knight.tours.position import Position
 
 
 class Fault(NamedTuple):
-    kind: Literal["missing", "repeated", "out of range", "no jump", "hole"]
+    kind: Literal["missing", "repeated", "out of range", "no jump", "hole", "no number"]
     text: str
     square: Square | None
 

@@ -51,7 +51,7 @@ def read_grid(path: Path, options: ReadOptions) -> Grid:
     if different := [grid for grid in others if not grid.is_same_as(first)]:
         raise InputError(
             f"Cannot read {name_of(path)}: it holds more than one board, at {first.title} and {different[0].title}. "
-            "Keep one in the file. In a workbook, name it Board and save with its sheet showing."
+            "Keep one in the file. In a workbook or a .csv, you can say which with --range."
         )
     return first
 

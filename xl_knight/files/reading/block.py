@@ -1,15 +1,17 @@
 """Reads one block of cells as one board: past its labels, and to its true edges."""
 
-from collections.abc import Iterator
+import re
 from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
-from xl_knight.files.reading.edges import cores, without_labels
+from xl_knight.files.reading.cells import NO_RESULT, in_a_cell
+from xl_knight.files.reading.edges import board_within, without_labels
 from xl_knight.files.reading.grid import (
     BLANK_MARK,
     AmbiguousEdgesError,
+    AmbiguousMarkError,
     Grid,
     GridOrError,
     ReadOptions,
@@ -17,10 +19,11 @@ from xl_knight.files.reading.grid import (
     is_dense,
 )
 from xl_knight.files.reading.symbols import grid_of
-from xl_knight.files.reading.table import AXES, BLANK, MISSING, Axis, Table
-from xl_knight.tours.board import MAX_SQUARES, is_jump
+from xl_knight.files.reading.table import AXES, BLANK, MISSING, Table
+from xl_knight.tours.board import MAX_SQUARES
 
 _MAX_TYPOS = 2  # numbers that are too high
+_RANGE = " If the board is a block of cells, you can say which, as in --range B3:I10."
 _NAME_IT = "Write . in its empty squares, or in a workbook give it the name Board."
 
 
@@ -30,11 +33,44 @@ def read_block(block: Table, options: ReadOptions, has_neighbours: bool = False)
     try:
         grid = _board_in(block, options, has_neighbours)
     except UnreadableError as error:
-        content = block.without_empty_lines()
-        is_wordy = 2 * np.count_nonzero(content.is_word) > np.count_nonzero(content.is_filled)
-        is_small = min(content.shape) < 3 and np.count_nonzero(content.is_filled) < 24
-        return type(error)(error.cause, lines, bool(error.is_stray or is_wordy or is_small))
+        is_about_a_mark = isinstance(error, AmbiguousMarkError) or options.area or NO_RESULT in block.texts
+        way_out = _RANGE if block.describe is in_a_cell and not is_about_a_mark else ""
+        return type(error)(
+            error.cause + way_out, lines, error.is_stray or _is_stray(without_labels(block)[0].without_empty_lines())
+        )
     return replace(grid, lines=lines)
+
+
+def read_within(table: Table, options: ReadOptions, is_last_resort: bool = True) -> Grid | None:
+    """Return a board that stands among other cells. Anything less than a tour must have none of them beside it."""
+    if not (found := board_within(table)):
+        return None
+    core, is_outside = found
+    rest = replace(table, values=np.where(is_outside, table.values, BLANK))
+    if not is_last_resort and (not is_outside.any() or board_within(rest)):
+        return None  # the block is to be read whole, or cut into several boards
+    with suppress(UnreadableError):
+        grid = _grid_of_steps(core, options)
+        is_near = np.abs(table.numbers[1] - core.numbers[1].mean()) <= (core.shape[1] + 1) / 2
+        is_apart = not is_outside[np.isin(table.numbers[0], core.numbers[0])][:, is_near].any()
+        lacking = np.setdiff1d(table.values[is_outside], core.values)
+        has_its_steps = np.count_nonzero((lacking > 0) & (lacking <= core.values.size)) < 3 and not _too_high(grid)
+        if grid.is_tour or (is_apart and has_its_steps and core.is_filled.all() and grid.is_convincing):
+            note = f"Left out what stands beside the {'tour' if grid.is_tour else 'board'}, from {{}}."
+            grid.notes += [note.format(table.first_where(is_outside))] * bool(is_outside.any())
+            return grid
+    return None
+
+
+def _is_stray(content: Table) -> bool:
+    """Whether it is too small to be a board, or has too little that could be steps and marks."""
+    filled, values = np.count_nonzero(content.is_filled), content.values
+    steps = len(np.unique(values[(values > 0) & (values <= 2 * values.size)]))
+    marks = np.isin(
+        values, [code for code in content.text_codes() if re.fullmatch(r"\W{1,4}|[xX]", content.text(code))]
+    )
+    is_flat = np.count_nonzero(((values >= 0) | marks).sum(axis=1) > 2) < 3
+    return bool((is_flat and steps < 16) or 2 * (steps + np.count_nonzero(marks)) <= filled)
 
 
 def _board_in(block: Table, options: ReadOptions, has_neighbours: bool) -> Grid:
@@ -60,12 +96,14 @@ def _board_in(block: Table, options: ReadOptions, has_neighbours: bool) -> Grid:
         with suppress(UnreadableError):
             if not grid_of(inner, options).is_tour:  # a whole tour of another size is told so
                 return _grid_of_steps(anchored, options)
-    for candidate, note in _candidate_grids(inner, labelled):
+    packed = inner if labelled else inner.without_empty_lines()
+    for candidate in [inner] if packed.shape == inner.shape else [inner, packed]:
         with suppress(UnreadableError):
             grid = grid_of(candidate, options)
             if grid.is_tour and (len(grid.board) > 2 or (whole.shape == inner.shape and whole.shows_its_edges)):
-                grid.notes += note
                 return grid
+    if among := read_within(inner, options, is_last_resort=False):
+        return among
     if _is_evenly_spaced(inner):
         return _grid_of_steps(inner.without_empty_lines(), options)
     grid = grid_of(inner, options)  # a word in it is the plainest reason to refuse it
@@ -84,15 +122,6 @@ def _from_the_first_cell(inner: Table, size: tuple[int, int]) -> Table | None:
     return replace(
         inner, values=values, numbers=(np.arange(size[0], dtype=np.int32), np.arange(size[1], dtype=np.int32))
     )
-
-
-def _candidate_grids(inner: Table, labelled: set[Axis]) -> Iterator[tuple[Table, list[str]]]:
-    yield inner, []
-    close_packed = inner.without_empty_lines()
-    if close_packed.shape != inner.shape and not labelled:
-        yield close_packed, []
-    for core, place in cores(inner):
-        yield core, [f"Left out what stands beside the tour, from {place}."]
 
 
 def _is_evenly_spaced(table: Table) -> bool:
@@ -127,7 +156,7 @@ def _with_unmarked_edges(whole: Table, inner: Table, options: ReadOptions, has_n
                 f"its cells run from {first} to {last}, but nothing marks the edges of the board. "
                 f"If it is {sizes[0]}, add --size {sizes[0]}. {_NAME_IT}"
             )
-        grid.notes.append(f"Read the board as {sizes[0]}, from {first} to {last}. If it is bigger, name it Board.")
+        grid.notes.append(f"Read the board as {sizes[0]}, from {first} to {last}. If it is bigger, give its --range.")
         return grid
     if whole.shape == inner.shape:
         return _grid_of_steps(inner, options)
@@ -165,7 +194,8 @@ def _grid_of_steps(table: Table, options: ReadOptions) -> Grid:
         )
     if min(table.shape) < 3 and (len(steps) or min(table.shape) == 1) and not grid.is_tour:
         raise UnreadableError(f"{start}: it has too few rows or columns. Write the board a row to a line.")
-    if table.blanks_are_holes and (table.values == BLANK).any() and not _is_mostly_legal(grid):
+    # Text that is merely ragged can look aligned. Its moves then make no sense.
+    if table.blanks_are_holes and (table.values == BLANK).any() and (_too_high(grid) or grid.legal_share < 0.8):
         raise UnreadableError(
             f"the grid stops short or has a gap at {table.first_where(table.values == BLANK)}. The file may be cut "
             "short; if not, write . for each free square and # for each hole."
@@ -175,10 +205,3 @@ def _grid_of_steps(table: Table, options: ReadOptions) -> Grid:
 
 def _too_high(grid: Grid) -> int:
     return int(np.count_nonzero(grid.position.numbers > len(grid.board)))
-
-
-def _is_mostly_legal(grid: Grid) -> bool:
-    """Text that is merely ragged can look aligned. Its moves then make no sense."""
-    steps = grid.position.steps()
-    moves = [is_jump(square, steps[step + 1]) for step, square in steps.items() if step + 1 in steps]
-    return not _too_high(grid) and sum(moves) >= 0.8 * len(moves)

@@ -29,12 +29,13 @@ def read_bracketed(text: str, options: ReadOptions) -> list[GridOrError]:
     parts: list[GridOrError] = []
     for rows in _groups_of_rows(text):
         lines = range(rows[0].lines.start, rows[-1].lines.stop)
-        if text.count("[") > text.count("]"):
-            return [UnreadableError("its brackets do not match, so it may be cut short. Save it again in full.", lines)]
         table = table_of(enumerate(row.entries for row in rows), len(rows), partial(_place, rows))
         for part in parts_of_block(table, options):
             part.lines = lines
             parts.append(part)
+    is_whole = any(isinstance(part, Grid) and part.position.numbers.max() == len(part.board) for part in parts)
+    if parts and text.count("[") > text.count("]") and not is_whole:
+        return [UnreadableError("its brackets do not match, so it may be cut short. Save it again in full.", lines)]
     return parts
 
 

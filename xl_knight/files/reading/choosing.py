@@ -4,50 +4,116 @@ Where two readings use the same lines, a whole tour comes before any other board
 reading has used is reported, unless it is too small to be a board and a real one was found.
 """
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from itertools import pairwise
 
-import numpy as np
-
-from xl_knight.errors import InputError
+from xl_knight.errors import InputError, listed, quoted
+from xl_knight.files.reading.block import read_within
 from xl_knight.files.reading.bracketed import is_stored_json, read_bracketed, read_stored_json
-from xl_knight.files.reading.delimited import read_delimited, separator_of
-from xl_knight.files.reading.edges import with_plain_bars, without_frames_of_marks
-from xl_knight.files.reading.grid import Grid, GridOrError, ReadOptions, UnreadableError
+from xl_knight.files.reading.delimited import cells_of_csv, delimited_page, page_of_entries, separator_of
+from xl_knight.files.reading.edges import is_ruled_line, with_plain_bars, without_frames_of_marks
+from xl_knight.files.reading.grid import (
+    BLANK_MARK,
+    LINES_ABOVE,
+    Grid,
+    GridOrError,
+    ReadOptions,
+    UnreadableError,
+    tours_among,
+)
 from xl_knight.files.reading.lists import read_lists
 from xl_knight.files.reading.page import parts_of_page
 from xl_knight.files.reading.spaced import read_spaced
-from xl_knight.files.reading.workbook import Workbook, read_named_boards
+from xl_knight.files.reading.symbols import grid_of
+from xl_knight.files.reading.table import Table, is_word
+from xl_knight.files.reading.workbook import Workbook, read_named_boards, title_in
 
 _MAX_CELLS_IN_A_LIST = 1_000_000
 
 
 def boards_in_text(text: str, suffix: str, options: ReadOptions) -> list[GridOrError]:
-    if is_stored_json(text):
+    if is_stored_json(text) and not options.area:
         return [read_stored_json(text, options)]
     lines = without_frames_of_marks(with_plain_bars(text).removesuffix("\n").split("\n"))
+    if options.area:
+        sheet, area = options.area
+        if sheet or suffix not in (".csv", ".tsv", ""):
+            raise InputError("--range takes cells of a workbook, or of a .csv with no sheet's name. Leave it out.")
+        return _in_a_range(cells_of_csv(lines, separator_of(lines) or ",").in_area(area), options)
     # Lists and brackets are unmistakable, so they go first. The separator is judged on the lines that they leave.
     parts = _best(read_lists(lines, options), read_bracketed(text, options))
     taken = {number for part in parts if not _is_negligible(part) for number in part.lines}
     rest = ["" if number in taken else line for number, line in enumerate(lines)]
     separator = separator_of(rest)
-    grids = read_delimited(rest, separator, suffix, options) if separator else read_spaced(rest, options)
-    return _boards_among(_best(parts, grids))
+    grids = parts_of_page(delimited_page(rest, separator, suffix), options) if separator else read_spaced(rest, options)
+    return _boards_among(_completed(_best(parts, grids), lines, lambda: page_of_entries(lines), options))
 
 
 def boards_in_workbook(workbook: Workbook, options: ReadOptions) -> list[GridOrError]:
+    if options.area:
+        sheet, area = options.area
+        title = title_in(workbook, sheet or workbook.showing or "")
+        if title is None:
+            raise InputError(f"it has no sheet {quoted(sheet)}. Choose from {listed(workbook.titles[:9], 'or')}.")
+        return _in_a_range(workbook.cells(title).in_area(area), options)
     if parts := read_named_boards(workbook, options):
         return parts
     for title in workbook.visible_titles:
         page = workbook.cells(title).of_sheet()
-        is_short = page.values.size <= _MAX_CELLS_IN_A_LIST
-        lines = dict(zip(page.numbers[0].tolist(), page.as_text(), strict=True)) if is_short else {}
-        lists = read_lists([lines.get(row, "") for row in range(max(lines, default=-1) + 1)], options)
-        on_sheet = _best(lists, parts_of_page(page, options))
-        grids = [part for part in on_sheet if isinstance(part, Grid)]
-        if len(grids) == 1:
-            grids[0].sheet, grids[0].is_showing = title, title == workbook.showing
+        lines = page.as_text() if page.values.size <= _MAX_CELLS_IN_A_LIST else []
+        on_sheet = _best(read_lists(lines, options), parts_of_page(page, options))
+        on_sheet = _completed(on_sheet, lines, page.without_empty_lines, options)
+        for part in on_sheet if sum(not _is_negligible(part) for part in on_sheet) == 1 else ():
+            part.sheet = title
+            if isinstance(part, Grid):
+                part.is_showing = title == workbook.showing
         parts += on_sheet
     return _boards_among(parts)
+
+
+def _in_a_range(cells: Table, options: ReadOptions) -> list[GridOrError]:
+    """The cells are the board, unless they hold a list."""
+    lists = read_lists(cells.as_text(), options) if cells.values.size <= _MAX_CELLS_IN_A_LIST else []
+    return [part for part in lists if not _is_negligible(part)] or [grid_of(cells, options)]
+
+
+def _completed(
+    parts: list[GridOrError], lines: list[str], page: Callable[[], Table], options: ReadOptions
+) -> list[GridOrError]:
+    """Add a board that no reader has found, and look at what stands round each of the others."""
+    is_found = any(isinstance(part, Grid) and part.is_convincing and not part.is_list for part in parts)
+    with suppress(InputError):  # a page that is too large to search
+        parts = _best([grid], parts) if not is_found and (grid := read_within(page(), options)) else parts
+    grids = [part for part in parts if isinstance(part, Grid) and not _is_negligible(part)]
+    # An empty board only shows the shape, and a game's second board only its hints.
+    idle = [grid for grid in grids if not grid.position.placed and any(other.position.placed for other in grids[:9])]
+    idle += [
+        twin
+        for one, twin in pairwise(grids)
+        if (one.lines, one.board) == (twin.lines, twin.board) and twin.position.placed <= 8 and not twin.is_list
+    ]
+    for grid in grids:
+        grid.above = lines[max(0, grid.lines.start - LINES_ABOVE) : grid.lines.start]
+    dropped = set(map(id, idle))
+    return [_row_in_a_caption_error(part, lines) or part for part in parts if id(part) not in dropped]
+
+
+def _row_in_a_caption_error(part: GridOrError, lines: list[str]) -> UnreadableError | None:
+    """A sparse row with a word in it looks like a caption. The steps that the board lacks give it away."""
+    if not isinstance(part, Grid) or part.is_list or part.is_tour or part.free_mark not in (None, BLANK_MARK):
+        return None
+    steps = set(part.position.numbers.ravel().tolist())
+    for beyond in (range(part.lines.start - 1, -1, -1), range(part.lines.stop, len(lines))):
+        line = next((line for line in beyond[:2] if not is_ruled_line(lines[line])), None)
+        entries = re.findall(r"\w+", lines[line]) if line is not None and line < len(lines) else []
+        words, numbers = list(filter(is_word, entries)), [int(entry[:9]) for entry in entries if entry.isdecimal()]
+        lacking = {number for number in numbers if number not in steps and 0 < number <= max(steps) + part.board.cols}
+        if line is not None and len(words) == 1 and len(numbers) == len(lacking) >= (1 if part.is_full else 2):
+            cause = f"line {line + 1} holds {quoted(words[0])} among steps that the board lacks."
+            return UnreadableError(f"{cause} Write a number, . or # there, or take the line out.", part.lines)
+    return None
 
 
 def _is_negligible(part: GridOrError) -> bool:
@@ -58,19 +124,28 @@ def _is_negligible(part: GridOrError) -> bool:
 
 
 def _best(*readings: Sequence[GridOrError]) -> list[GridOrError]:
-    """Return the best parts that share no line with a better one of another reader, in the order of the file."""
+    """Return the best parts that share no line with a better one of another reader, in the order of the file.
+
+    A list and a grid that are both convincing are not readings of the same cells, so they may share lines.
+    """
 
     def rank(entry: tuple[int, GridOrError]) -> tuple[bool, ...]:
         part = entry[1]
-        return _is_negligible(part), not (isinstance(part, Grid) and part.is_tour), not isinstance(part, Grid)
+        grid = part if isinstance(part, Grid) else None
+        return _is_negligible(part), not (grid and grid.is_tour), not (grid and grid.is_convincing), not grid
 
-    reader_of_line: dict[int, int] = {}
+    owners: dict[int, tuple[int, GridOrError]] = {}
     chosen: list[GridOrError] = []
     for reader, part in sorted(((n, part) for n, parts in enumerate(readings) for part in parts), key=rank):
-        if all(reader_of_line.get(number, reader) == reader for number in part.lines):
-            reader_of_line |= dict.fromkeys(part.lines, reader)
+        rivals = {id(other): other for by, other in filter(None, map(owners.get, part.lines)) if by != reader}
+        if all(_stand_side_by_side(part, other) for other in rivals.values()):
+            owners |= dict.fromkeys(part.lines, (reader, part))
             chosen.append(part)
     return sorted(chosen, key=lambda part: part.lines.start)
+
+
+def _stand_side_by_side(*parts: GridOrError) -> bool:
+    return {part.is_list for part in parts if isinstance(part, Grid) and part.is_convincing} == {True, False}
 
 
 def _boards_among(parts: list[GridOrError]) -> list[GridOrError]:
@@ -82,20 +157,23 @@ def _boards_among(parts: list[GridOrError]) -> list[GridOrError]:
     if not boards:
         refusals = [part for part in parts if isinstance(part, UnreadableError)]
         return [refusals[0]] if refusals else parts
-    tours = [part for part in boards if isinstance(part, Grid) and part.is_tour][:100]
-    kept = [part for part in boards if not any(_only_repeats(part, tour) for tour in tours if tour is not part)]
+    kept = _without_repeats(boards)
     left_out = [part for part in parts if _is_negligible(part) and part.lines]
     if left_out and isinstance(kept[0], Grid):
         kept[0].notes.append(f"Left out what lies apart from the board, from line {left_out[0].lines.start + 1}.")
     return kept
 
 
-def _only_repeats(part: GridOrError, tour: Grid) -> bool:
-    """Programs print the puzzle before its solution, or a tour both as a list and as a grid."""
-    if not isinstance(part, Grid):
-        return False
-    ours, theirs = part.position.numbers, tour.position.numbers
-    if part.is_list and not tour.is_list:
-        return ours.shape == theirs.shape and any(np.array_equal(ours, one) for one in (theirs, theirs[::-1]))
-    is_its_puzzle = part.position.placed <= 1 and part.board == tour.board
-    return is_its_puzzle and bool(((ours == 0) | (ours == theirs)).all())
+def _without_repeats(parts: list[GridOrError]) -> list[GridOrError]:
+    """Programs print the puzzle before its solution, or a tour both as a list and as a grid, with either way up."""
+    tours = tours_among(parts) if len(parts) > 1 else []
+    starts = {(tour.board, start) for tour in tours for start in (tour.position.start, None)}
+    grids = [tour.position.numbers for tour in tours if not tour.is_list]
+    drawn = {(one.shape, one.tobytes()) for grid in grids for one in (grid, grid[::-1], grid.T, grid[::-1].T)}
+
+    def only_repeats(grid: Grid) -> bool:
+        numbers = grid.position.numbers
+        is_its_puzzle = numbers.max() <= 1 and not grid.is_tour and (grid.board, grid.position.start) in starts
+        return is_its_puzzle or (grid.is_list and (numbers.shape, numbers.tobytes()) in drawn)
+
+    return [part for part in parts if not (tours and isinstance(part, Grid) and only_repeats(part))]

@@ -1,15 +1,14 @@
 """What stands round a board and is no part of it: frames, labels, captions, sums and stray numbers."""
 
 import re
-from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
+from numpy.typing import NDArray
 
-from xl_knight.files.reading.table import AXES, BLANK, MISSING, Axis, Table, is_word
-from xl_knight.tours.board import column_name
+from xl_knight.files.reading.table import AXES, BLANK, MISSING, Axis, Table, Values
+from xl_knight.tours.board import JUMPS, column_name
 
-_MAX_EXTRA_LINES = 2  # on each side
 _BOX_DRAWING = "\u2500-\u257f"
 _RULED_LINE = re.compile(rf"[-=_~`\s+|:{_BOX_DRAWING}]*")
 _STROKE = re.compile(r"[-=_~`─━═]{2}|\|[ :]*-[ :]*\|-|\+-\+")
@@ -80,39 +79,48 @@ def are_labels(texts: list[str], may_be_short: bool = False) -> bool:
     return counting[0] <= 1 and numbers in (counting, counting[::-1])
 
 
-def cores(table: Table) -> Iterator[tuple[Table, str]]:
-    """Yield what is left when lines that may be extras are taken off the edges, and where the first of those is.
-
-    Only a whole tour can show that they really are extras.
-    """
-    counts = [range(_extra_lines(table, axis, end) + 1) for axis in AXES for end in (0, -1)]
-    rows, cols = table.shape
-    for top, bottom, left, right in sorted(product(*counts), key=sum)[1:]:
-        core = table.part(0, slice(top, rows - bottom)).part(1, slice(left, cols - right))
-        is_extra = table.is_filled.copy()
-        is_extra[top : rows - bottom, left : cols - right] = False
-        core = without_labels(core)[0].trimmed()
-        if min(core.shape) >= 3 and is_extra.any() and not _continues_the_tour(table, is_extra, core):
-            yield core, table.first_where(is_extra)
-
-
-def _extra_lines(table: Table, axis: Axis, end: int) -> int:
-    for depth in range(min(_MAX_EXTRA_LINES, table.shape[axis])):
-        line = table.line(axis, depth if end == 0 else -1 - depth)
-        texts = [text for text in map(table.text, line.tolist()) if text]
-        numbers = line[line >= 0]
-        has_words = any(is_word(text) or len(text) > 4 for text in texts if not text.isdigit())
-        is_stray = len(numbers) == len(texts) <= max(1, len(line) // 2) and (len(numbers) <= 2 or axis == 1)
-        are_sums = len(numbers) >= 3 and numbers.min() > table.values.size
-        if not (has_words or is_stray or are_sums or are_labels(texts)):
-            return depth
-    return _MAX_EXTRA_LINES
+def board_within(table: Table) -> tuple[Table, NDArray[np.bool_]] | None:
+    """Return the block that knight's moves mark out as a board, and which other cells are neither empty nor labels."""
+    rows, cols = _on_the_path(table.values)
+    if not len(rows):
+        return None
+    box, steps = [[rows.min(), rows.max() + 1], [cols.min(), cols.max() + 1]], set(table.values[rows, cols].tolist())
+    is_outside, sides = table.is_filled.copy(), list(product(AXES, (0, 1)))
+    while sides:
+        axis, end = sides.pop()
+        index, across = box[axis][end] - 1 + end, slice(*box[1 - axis])
+        line = table.line(axis, index)[across].tolist() if 0 <= index < table.shape[axis] else []
+        texts, squares = list(filter(None, map(table.text, line))), len(line) * (box[axis][1] - box[axis][0])
+        marks = sum(bool(re.fullmatch(r"[.·#xX0]+", text)) for text in texts)
+        if are_labels(texts):
+            (is_outside.T if axis else is_outside)[index, across] = False
+        elif 2 * marks > len(texts) + 1 or 0 < len(line) == marks + sum(
+            0 < n <= squares + len(line) for n in set(line) - steps
+        ):
+            box[axis][end] += 2 * end - 1  # a line of marks and new steps is part of it
+            sides = list(product(AXES, (0, 1)))
+        elif squares + 1 in line:
+            return None  # the path may go on there
+    is_outside[slice(*box[0]), slice(*box[1])] = False
+    return table.part(0, slice(*box[0])).part(1, slice(*box[1])), is_outside
 
 
-def _continues_the_tour(table: Table, is_extra: np.ndarray, core: Table) -> bool:
-    """Whether a number beside the tour is its next step. A number that counts its squares from 0 is not."""
-    highest = int(core.values.max())
-    return bool((table.values[is_extra] == highest + 1).any()) and not (core.values == 0).any()
+def _on_the_path(values: Values) -> tuple[NDArray[np.intp], ...]:
+    """Return the cells with two legal moves before them and two after. Of equal numbers, the best placed counts."""
+    padded = np.pad(values, 2, constant_values=MISSING)
+    flat, stride = padded.ravel(), padded.shape[1]
+    [cells] = (flat > 0).nonzero()
+    jumps = [down * stride + right for down, right in JUMPS]
+    starts = [cells[flat[cells + jump] == flat[cells] + 1] for jump in jumps]
+    moves = np.concatenate(starts), np.concatenate([some + jump for some, jump in zip(starts, jumps, strict=True)])
+    reach = np.zeros((2, len(flat)), np.int8)  # how many moves can follow each cell, and lead to it
+    for way, depth in product((0, 1), range(6)):
+        reach[way][moves[way][reach[way][moves[1 - way]] >= depth]] = depth + 1
+    [cells] = (reach.min(axis=0) >= 2).nonzero()
+    company = np.minimum(*(np.bincount(line)[line] for line in np.divmod(cells, stride)))  # in its row and column
+    best_first = cells[np.lexsort((-company, -reach[:, cells].sum(axis=0)))]
+    rows, cols = np.divmod(best_first[np.unique(flat[best_first], return_index=True)[1]], stride)
+    return rows - 2, cols - 2
 
 
 def is_caption(words: int, others: int, width: int | None) -> bool:

@@ -1,16 +1,18 @@
 """What a reader is told, and what it returns: a grid with its verdict, or a part of the file that it cannot read."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
 
+from xl_knight.addresses import Area
 from xl_knight.errors import InputError, InvalidTourError
 from xl_knight.tours.board import Board, Square
 from xl_knight.tours.faults import Fault, Faults
 from xl_knight.tours.position import Position
 from xl_knight.tours.tour import Tour, tour_from
 
+LINES_ABOVE = 9  # that a grid keeps
 BLANK_MARK = "blank"  # what a user calls a square with nothing in it
 
 
@@ -24,6 +26,8 @@ class ReadOptions:
     free_marks: tuple[str, ...] = ()
     has_all_holes: bool = False  # any other square with no step is then free
     is_opening: bool = False  # the steps are to be completed, not checked
+    is_attempt: bool = False  # a slip such as 1O is then a wrong entry, and no reason to refuse the board
+    area: tuple[str | None, Area] | None = None  # the sheet and the cells that hold the board
 
     def holes_on(self, rows: int, cols: int) -> set[Square]:
         """Return the named holes, unless they were meant for a board of another size."""
@@ -43,6 +47,8 @@ class Grid:
     notes: list[str] = field(default_factory=list)
     free_mark: str | None = None  # if every free square has the same one
     flaw: Fault | None = None  # one that a position cannot hold, such as a square that is listed twice
+    typos: list[Square] = field(default_factory=list)  # whose entries are no steps
+    above: list[str] = field(default_factory=list)  # the lines just before it
     sheet: str | None = None
     is_list: bool = False
     is_showing: bool = False
@@ -59,6 +65,20 @@ class Grid:
     @property
     def is_full(self) -> bool:
         return self.position.placed == len(self.board)
+
+    @property
+    def legal_share(self) -> float:
+        """Of the steps whose next is there too, the share that lie a jump from it. With none, it is 1."""
+        rows, cols = self.position.numbers.nonzero()
+        order = self.position.numbers[rows, cols].argsort()
+        is_a_move = np.diff(self.position.numbers[rows, cols][order]) == 1
+        is_legal = np.abs(np.diff(rows[order]) * np.diff(cols[order]))[is_a_move] == 2
+        return float(is_legal.mean()) if len(is_legal) else 1
+
+    @property
+    def is_convincing(self) -> bool:
+        """Whether it has too many legal moves to be a wrong reading."""
+        return self.position.placed > 5 and (self.is_tour or self.legal_share >= 0.6)
 
     @property
     def title(self) -> str:
@@ -115,11 +135,19 @@ class UnreadableError(InputError):
         self.sheet: str | None = None
 
 
+class AmbiguousMarkError(UnreadableError):
+    """A mark could be a hole, or something else."""
+
+
 class AmbiguousEdgesError(UnreadableError):
     """Empty cells at its edge could be squares or padding."""
 
 
 GridOrError = Grid | UnreadableError
+
+
+def tours_among(parts: Iterable[GridOrError]) -> list[Grid]:
+    return [part for part in parts if isinstance(part, Grid) and part.is_tour]
 
 
 def is_dense(rows: int, cols: int, filled: int) -> bool:

@@ -1,70 +1,117 @@
 """Puts a list of squares on a board. A list does not say how large its board is, unless it visits all of it."""
 
+import re
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
-from typing import NamedTuple
+from statistics import mode
+from typing import Literal, NamedTuple
 
 import numpy as np
 
+from xl_knight.addresses import address
 from xl_knight.errors import InputError
 from xl_knight.files.reading.grid import Grid, GridOrError, ReadOptions, UnreadableError, is_dense
-from xl_knight.tours.board import Board, Square, is_jump
+from xl_knight.tours.board import Board, Square, column_index, is_jump
 from xl_knight.tours.faults import Fault
 from xl_knight.tours.position import Position
+
+Notation = Literal["names", "addresses", "pairs", "row and column", "column and row"]
 
 _USUAL_SIDE = 8
 _MIN_TOUR_SQUARES = 12
 
 
 class Entry(NamedTuple):
-    """For a chess name, `row` is the rank less one. `number` is the one that is written before it, if any."""
+    """In a chess name, `row` is the rank and `letters` are the file. `number` is the one written with it, if any."""
 
     row: int
     col: int
     line: int
-    number: int | None
+    number: int | None = None
+    letters: str = ""
+    origin: "Entry | None" = None  # where its move is said to start, if the one before ended elsewhere
 
 
 class SquareList(NamedTuple):
     entries: list[Entry]
     holes: list[Entry]
-    is_in_chess_names: bool
+    notation: Notation
+
+
+def is_mostly_legal(entries: list[Entry], is_table: bool = False) -> bool:
+    """A table may be sorted in any way. Its numbers must also turn, as two counters may step like a knight."""
+    entries = _in_order(entries) if is_table else entries
+    moves = [(to.row - at.row, to.col - at.col) for at, to in pairwise(entries) if at[:2] != to[:2]]
+    jumps = [move for move in moves if abs(move[0] * move[1]) == 2]
+    if is_table and (len(moves) < 0.4 * len(entries) or (len(set(jumps)) < 2 and not entries[0].letters)):
+        return False
+    return bool(moves) and len(jumps) >= max(0.7 * len(moves), min(2, len(entries) - 1))
 
 
 def part_of_list(squares: SquareList, lines: range, options: ReadOptions) -> GridOrError:
-    squares = squares._replace(entries=_drop_repeated_endpoints(squares.entries))
+    entries = squares.entries
+    if all(len(entry.letters) > 1 and entry.letters[0] == "n" for entry in entries[1:] or entries):  # NF3, or nf3
+        entries = [entry._replace(col=column_index(re.sub("^nx?(?=.)", "", entry.letters))) for entry in entries]
+    squares = squares._replace(entries=_drop_repeated_endpoints(_in_order(entries)))
+    place = {"names": _names_on_a_board, "addresses": _cells_on_a_board}.get(squares.notation, _pairs_on_a_board)
     try:
-        grid = _on_a_board(squares, options) if squares.is_in_chess_names else _pairs_on_a_board(squares, options)
+        return replace(place(squares, options), lines=lines)
     except InputError as error:
-        return UnreadableError(error.cause, lines, is_stray=len(squares.entries) < 3)
-    return replace(grid, lines=lines)
+        return UnreadableError(error.cause, lines, is_stray=len(entries) < 3 or not is_mostly_legal(entries))
+
+
+def _in_order(entries: list[Entry]) -> list[Entry]:
+    is_numbered = all(entry.number is not None for entry in entries)
+    return sorted(entries, key=lambda entry: entry.number or 0) if is_numbered else entries
 
 
 def _drop_repeated_endpoints(entries: list[Entry]) -> list[Entry]:
     """A list of moves names each square twice, and a closed tour may end with its start again."""
-    if len(entries) > 2 and all(
-        one[:2] == other[:2] for one, other in zip(entries[1:-1:2], entries[2::2], strict=False)
-    ):
-        entries = [entry._replace(number=None) for entry in (entries[0], *entries[1::2])]
-    if (
-        len(entries) > 3
-        and entries[0][:2] == entries[-1][:2]
-        and is_jump(Square(*entries[0][:2]), Square(*entries[-2][:2]))
-    ):
-        return entries[:-1]
-    return entries
+    repeats = [at for at, (one, other) in enumerate(pairwise(entries)) if one[:2] == other[:2]]
+    if len(entries) > 2 and 4 * len(repeats) >= len(entries):
+        moves = entries[1 - mode(at % 2 for at in repeats) :]  # the start may stand alone before them
+        entries = [entries[0]._replace(number=None)]
+        for start, end in zip(moves[::2], moves[1::2], strict=False):
+            entries.append(end._replace(number=None, origin=None if start[:2] == entries[-1][:2] else start))
+        if len(moves) % 2 and moves[-1][:2] != entries[-1][:2]:
+            entries.append(moves[-1]._replace(number=None))
+    is_back = len(entries) > 3 and entries[0][:2] == entries[-1][:2] and not entries[-1].origin
+    return entries[:-1] if is_back and is_mostly_legal(entries[-2:]) else entries
+
+
+def _names_on_a_board(squares: SquareList, options: ReadOptions) -> Grid:
+    return _on_a_board(_moved(squares, lambda row, col: (row - 1, col)), options)
+
+
+def _cells_on_a_board(squares: SquareList, options: ReadOptions) -> Grid:
+    """The board begins at A1, unless the cells fill most of a block elsewhere."""
+    rows, cols = ([entry[:2][axis] for entry in squares.entries] for axis in (0, 1))
+    is_a_block = is_dense(max(rows) - min(rows) + 1, max(cols) - min(cols) + 1, len(rows)) and len(rows) > 8
+    top, left = (min(rows), min(cols)) if is_a_block else (1, 0)
+    grid = _on_a_board(_moved(squares, lambda row, col: (row - top, col - left)), options)
+    grid.notes.append(f"Read the squares as cell addresses, with {address(top, left + 1)} at the top left.")
+    return grid
+
+
+def _moved(squares: SquareList, move: Callable[[int, int], tuple[int, int]]) -> SquareList:
+    def moved(entry: Entry) -> Entry:
+        row, col = move(entry.row, entry.col)
+        return Entry(row, col, entry.line, entry.number, entry.letters, entry.origin and moved(entry.origin))
+
+    return SquareList(list(map(moved, squares.entries)), list(map(moved, squares.holes)), squares.notation)
 
 
 def _pairs_on_a_board(squares: SquareList, options: ReadOptions) -> Grid:
+    size, order = options.size, squares.notation
+    if order == "pairs":
+        is_turned = size is not None and not _fits(squares.entries, *size) and _fits(squares.entries, *size[::-1])
+        order = "column and row" if is_turned else "row and column"
+    squares = _moved(squares, lambda col, row: (row, col)) if order == "column and row" else squares
     entries = squares.entries
-    is_turned = options.size is not None and not _fits(entries, *options.size) and _fits(entries, *options.size[::-1])
-    if is_turned:
-        entries = [entry._replace(row=entry.col, col=entry.row) for entry in entries]
-    order = "column and row" if is_turned else "row and column"
 
     def counting_from(base: int) -> Grid:
-        shifted = [entry._replace(row=entry.row - base, col=entry.col - base) for entry in entries]
-        grid = _on_a_board(squares._replace(entries=shifted), options)
+        grid = _on_a_board(_moved(squares, lambda row, col: (row - base, col - base)), options)
         grid.notes.append(f"Read each pair as {order} from the top left, counting from {base}.")
         return grid
 
@@ -92,7 +139,7 @@ def _on_a_board(squares: SquareList, options: ReadOptions) -> Grid:
     rows, cols, notes = _size(squares, options)
 
     def square_of(entry: Entry) -> Square:
-        square = Square(rows - 1 - entry.row if squares.is_in_chess_names else entry.row, entry.col)
+        square = Square(rows - 1 - entry.row if squares.notation == "names" else entry.row, entry.col)
         if not (0 <= square.row < rows and 0 <= square.col < cols):
             raise InputError(
                 f"line {entry.line + 1} has a square that is off the {rows}x{cols} board. Check it and --size."
@@ -106,6 +153,12 @@ def _on_a_board(squares: SquareList, options: ReadOptions) -> Grid:
     flaw = None
     for entry, step in zip(entries, steps, strict=True):
         square = square_of(entry)
+        if entry.origin:
+            start, before = square_of(entry.origin), square_of(entries[step - 2])
+            move = f"{board.name(start)} to {board.name(square)} (line {entry.line + 1})"
+            cause = "does not follow on:" if is_jump(start, square) else "is not a knight's move, and"
+            flaw = Fault("no jump", f"{move} {cause} the move before it ends on {board.name(before)}", square)
+            break
         if numbers[square] or square in board.without:
             cause = f"is visited twice, at steps {numbers[square]} and {step}" if numbers[square] else "is a hole"
             text = f"{board.name(square)} (line {entry.line + 1}) {cause}"

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from itertools import groupby
 
 import numpy as np
+from numpy.typing import NDArray
 
 from xl_knight.errors import quoted
 from xl_knight.files.reading.block import read_block
+from xl_knight.files.reading.cells import in_a_cell
 from xl_knight.files.reading.edges import are_labels, is_caption
 from xl_knight.files.reading.grid import (
     BLANK_MARK,
@@ -15,10 +17,11 @@ from xl_knight.files.reading.grid import (
     GridOrError,
     ReadOptions,
     UnreadableError,
+    tours_among,
 )
 from xl_knight.files.reading.table import AXES, MISSING, Axis, Table
 
-_MAX_PIECES = 2000
+_MAX_PIECES = 20_000
 _MAX_STACKED = 64
 
 
@@ -60,7 +63,8 @@ def _ambiguous_caption_error(
 ) -> UnreadableError | None:
     """Where empty cells are squares, a row with one word in it may be a row of the board."""
     if isinstance(part, Grid):
-        if part.free_mark != BLANK_MARK or part.is_tour or options.size == part.position.numbers.shape:
+        has_blanks = part.free_mark == BLANK_MARK or BLANK_MARK in options.hole_marks
+        if not has_blanks or part.is_tour or options.size == part.position.numbers.shape:
             return None
         is_labelled = len(part.lines) > part.board.rows
         if is_labelled or (not part.notes and part.position.numbers.max() == len(part.board)):
@@ -72,7 +76,8 @@ def _ambiguous_caption_error(
             col = int(page.is_word[row].argmax())
             return UnreadableError(
                 f"{page.where(row, col)} holds {quoted(page.text(page.values[row, col]))}, and could be a square of "
-                "the board. Take it out, write . in the board's empty squares, or give the board's --size.",
+                "the board. Take it out, write . in the board's empty squares, or give the board's --size"
+                f"{' or --range' * (page.describe is in_a_cell)}.",
                 part.lines,
                 isinstance(part, UnreadableError) and part.is_stray,
             )
@@ -108,10 +113,15 @@ def _cut(block: Table) -> Iterator[Table]:
         [used] = block.used(axis).nonzero()
         gaps = np.diff(block.numbers[axis][used]) * (np.diff(used) > 1)
         if gaps.any():
-            runs = np.split(used, (gaps == gaps.max()).nonzero()[0] + 1)
+            runs = np.split(used, is_among_the_widest(gaps).nonzero()[0] + 1)
             if len(runs) <= _MAX_PIECES:
                 yield from (block.part(axis, slice(run[0], run[-1] + 1)).trimmed() for run in runs)
             return
+
+
+def is_among_the_widest(gaps: NDArray[np.int32]) -> NDArray[np.bool_]:
+    """Wide gaps are cut together, or scattered cells would be read again for each different gap."""
+    return np.asarray(gaps >= max(min(gaps.max(), 4), gaps.max() // 2))
 
 
 def _stacked_tours(block: Table, options: ReadOptions) -> list[GridOrError]:
@@ -122,6 +132,6 @@ def _stacked_tours(block: Table, options: ReadOptions) -> list[GridOrError]:
         side, rest = divmod(block.shape[axis], count)
         if side >= 3 and not rest:
             parts = [read_block(block.part(axis, slice(n * side, (n + 1) * side)), options) for n in range(count)]
-            if any(isinstance(part, Grid) and part.is_tour for part in parts):
+            if tours_among(parts):
                 return parts
     return []

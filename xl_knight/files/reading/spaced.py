@@ -6,14 +6,17 @@ is read a character to a square.
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
+
+import numpy as np
 
 from xl_knight.files.reading.cells import on_a_line, table_of
 from xl_knight.files.reading.edges import are_labels, is_caption, is_ruled_line
-from xl_knight.files.reading.grid import Grid, GridOrError, ReadOptions
-from xl_knight.files.reading.page import parts_of_block
+from xl_knight.files.reading.grid import Grid, GridOrError, ReadOptions, tours_among
+from xl_knight.files.reading.page import is_among_the_widest, parts_of_block
 from xl_knight.files.reading.table import Table, is_word
 
 # Frames, and the brackets that R and others print. A comma inside a number is a decimal comma.
@@ -33,14 +36,10 @@ def read_spaced(texts: Sequence[str], options: ReadOptions) -> list[GridOrError]
     for run in _runs(_lines(texts)):
         found = _read_run(run, options)
         paragraphs = list(_paragraphs(run))
-        if len(paragraphs) > 1 and not _has_a_tour(found):
+        if len(paragraphs) > 1 and not tours_among(found):
             found = [part for paragraph in paragraphs for part in _read_run(paragraph, options)]
         parts += found
     return parts
-
-
-def _has_a_tour(parts: list[GridOrError]) -> bool:
-    return any(isinstance(part, Grid) and part.is_tour for part in parts)
 
 
 def _read_run(lines: list[Line], options: ReadOptions) -> list[GridOrError]:
@@ -49,7 +48,7 @@ def _read_run(lines: list[Line], options: ReadOptions) -> list[GridOrError]:
         return parts_of_block(_by_characters(filled), options)
     by_words = table_of(((line.number, line.words) for line in lines), len(lines), on_a_line)
     parts = parts_of_block(by_words, options)
-    if any(isinstance(part, Grid) for part in parts) and (_has_a_tour(parts) or not _has_gaps(filled)):
+    if any(isinstance(part, Grid) for part in parts) and (tours_among(parts) or not _has_gaps(filled)):
         return parts
     aligned = _by_columns(filled) if len(filled) == len(lines) or _is_evenly_spaced(lines) else None
     return parts_of_block(aligned, options) if aligned else parts
@@ -128,9 +127,8 @@ def _paragraphs(lines: list[Line]) -> Iterator[list[Line]]:
     if _is_evenly_spaced(lines):
         yield lines
         return
-    filled = [index for index, line in enumerate(lines) if line.words]
-    widest = max(later - earlier for earlier, later in pairwise(filled))
-    starts = [0, *(later for earlier, later in pairwise(filled) if later - earlier == widest), len(lines)]
+    filled = np.flatnonzero([bool(line.words) for line in lines])
+    starts = [0, *filled[1:][is_among_the_widest(np.diff(filled))].tolist(), len(lines)]
     for first, stop in pairwise(starts):
         for piece in _without_blank_ends(lines[first:stop]):
             yield from _paragraphs(piece)
@@ -177,9 +175,8 @@ def _by_columns(lines: list[Line]) -> Table | None:
         return None  # words of several widths, with one space between them, line up only by chance
     of_the_grid = [span for line in lines if not are_labels(line.words) for span in _spans(line)]
     columns = _overlapping(of_the_grid)
-    if not columns or not all(
-        _is_tidy([span for span in of_the_grid if start <= span[0] < stop]) for start, stop in columns
-    ):
+    by_column = groupby(sorted(of_the_grid), lambda span: bisect_left(columns, (span[0] + 1, 0)))
+    if not columns or not all(_is_tidy(list(spans)) for _, spans in by_column):
         return None
     # Labels are often set a little off their columns. They are needed only where they show an empty one.
     lines = [line for line in lines if not are_labels(line.words) or len(line.words) > len(columns)]

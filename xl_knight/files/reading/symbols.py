@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from xl_knight.errors import quoted
 from xl_knight.files.reading.cells import NO_RESULT
-from xl_knight.files.reading.grid import BLANK_MARK, Grid, ReadOptions, UnreadableError
+from xl_knight.files.reading.grid import BLANK_MARK, AmbiguousMarkError, Grid, ReadOptions, UnreadableError
 from xl_knight.files.reading.table import BLANK, MISSING, Table, is_word
-from xl_knight.tours.board import Board, counted, is_jump, squares_where
+from xl_knight.tours.board import Board, Square, counted, is_jump, squares_where
 from xl_knight.tours.faults import Fault
 from xl_knight.tours.position import Position, is_a_jump_from, step_of_piece
 from xl_knight.workbook_format import PASSING_MARK_PATTERN
@@ -49,7 +49,7 @@ def grid_of(table: Table, options: ReadOptions, piece: str | None = None, outsid
         return as_free
     mark = reader.name(open_marks[0])
     option = as_an_argument(mark)
-    raise UnreadableError(
+    raise AmbiguousMarkError(
         f"{table.first_where(reader.values == open_marks[0])} holds {quoted(mark)}, which could be a hole or a free "
         f"square. If it is a hole, this is {_outcome(as_holes)}. If it is free, this is {_outcome(as_free)}. "
         f"Add --hole-mark {option} or --free-mark {option} to say which.",
@@ -87,6 +87,7 @@ class _Symbols:
         self.meanings: dict[int, Meaning] = {}
         self.notes: list[str] = []
         self.flaw: Fault | None = None
+        self.typos: list[Square] = []
 
     def name(self, code: int) -> str:
         return self.table.text(code) or BLANK_MARK
@@ -107,6 +108,11 @@ class _Symbols:
         for code in self.open_marks():
             if meaning := self._usual_meaning(code):
                 self.meanings[code] = meaning
+            elif self.options.is_attempt and self._is_a_typo(code):
+                self.typos += squares_where(self.values == code)
+                self.meanings[code] = "free"
+                text = f"{quoted(self.name(code))} at {self.table.where(*self.typos[-1])} is not a whole number"
+                self.flaw = self.flaw or Fault("no number", text, self.typos[-1])
             elif not _may_be_a_mark(self.name(code)):
                 raise self._not_a_step(code)
             elif self.options.has_all_holes:
@@ -138,6 +144,7 @@ class _Symbols:
             swapped = f"--free-mark {as_an_argument(hole_marks[0])} --hole-mark {as_an_argument(free_mark)}"
             notes.append(f"Read {hole_marks[0]} as a hole. If it is the other way round, add {swapped}")
         grid = Grid(position, lambda square: table.where(*square), table.lines, first, notes, free_mark, self.flaw)
+        grid.typos = self.typos
         grid.is_game = bool(0 < numbers[with_meaning("piece")].sum() < numbers.max())
         return grid
 
@@ -245,6 +252,15 @@ class _Symbols:
             return meaning
         is_all_that_lacks = self._count(code) == 1 and self._count(1) == 0 and self.values.max() == self._squares()
         return "start" if is_all_that_lacks and _may_be_a_mark(name) else None
+
+    def _is_a_typo(self, code: int) -> bool:
+        """A block with more words than numbers is no attempt at all."""
+        name, has_few_words = self.name(code), np.count_nonzero(self.table.is_word) <= np.count_nonzero(self.values > 0)
+        return (
+            bool(has_few_words)
+            and name != NO_RESULT
+            and (not _may_be_a_mark(name) or (name.isalnum() and self._count(code) == 1))
+        )
 
     def _not_a_step(self, code: int) -> UnreadableError:
         where, text = self.table.first_where(self.values == code), self.name(code)

@@ -4,7 +4,7 @@ A whole number stands for itself. Any other text has a negative code, so that a 
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -107,6 +107,9 @@ class Table:
                 table = table.part(axis, used)
         return table
 
-    def as_text(self) -> Iterator[str]:
-        """Yield each row, with tabs between its cells."""
-        return ("\t".join(map(self.text, row)).rstrip() for row in self.values.tolist())
+    def as_text(self) -> list[str]:
+        """Return each of the file's rows from its first, with tabs between the cells."""
+        lines = [""] * self.lines.stop
+        for number, row in zip(self.numbers[0].tolist(), self.values.tolist(), strict=True):
+            lines[number] = "\t".join(map(self.text, row)).rstrip()
+        return lines

@@ -14,7 +14,7 @@ from xml.parsers import expat
 from xl_knight.addresses import MAX_COLS, MAX_ROWS, Area, board_of, bounds, cell_at, parse_reference
 from xl_knight.errors import InputError, quoted
 from xl_knight.files.reading.cells import DefinedName
-from xl_knight.files.reading.grid import Grid, GridOrError, ReadOptions, UnreadableError
+from xl_knight.files.reading.grid import LINES_ABOVE, Grid, GridOrError, ReadOptions, UnreadableError
 from xl_knight.files.reading.ods import OdsWorkbook
 from xl_knight.files.reading.symbols import grid_of
 from xl_knight.files.reading.xlsx import XlsxWorkbook
@@ -71,17 +71,18 @@ def read_named_boards(workbook: Workbook, options: ReadOptions) -> list[GridOrEr
 def _read(workbook: Workbook, name: DefinedName, reference: Reference | None, options: ReadOptions) -> Grid:
     if reference is None:
         raise UnreadableError(
-            f"the name Board is {quoted(name.formula)}, not a block of cells. Select the grid and name it Board again."
+            f"the name Board is {quoted(name.formula)}, not a block of cells. Name it again, or give a --range."
         )
     title, areas = reference
     box = bounds(areas)
     if box.rows * box.cols > MAX_SQUARES:
         raise UnreadableError(
-            f"its Board is {box.rows}x{box.cols}, over the limit of {MAX_SQUARES:,} squares. Name only the grid."
+            f"its Board is {box.rows}x{box.cols}, over the limit of {MAX_SQUARES:,} squares. Give the grid's --range."
         )
     outside = ~free_mask(board_of(areas)) if len(areas) > 1 else None
     grid = grid_of(workbook.cells(title).in_area(box), options, _piece(workbook, title), outside)
-    grid.sheet = title
+    above = Area(max(1, box.top - LINES_ABOVE), 1, box.top - 1, box.right)
+    grid.sheet, grid.above = title, workbook.cells(title).in_area(above).as_text()[-LINES_ABOVE:]
     return grid
 
 
@@ -96,10 +97,13 @@ def _piece(workbook: Workbook, title: str) -> str | None:
     return None
 
 
+def title_in(workbook: Workbook, sheet: str) -> str | None:
+    return next((title for title in workbook.titles if title.lower() == sheet.lower()), None)
+
+
 def _reference(workbook: Workbook, name: DefinedName) -> Reference | None:
     sheet, areas = parse_reference(name.formula) or (None, [])
-    title = next((title for title in workbook.titles if sheet and title.lower() == sheet.lower()), None)
-    if title is None:
+    if (title := title_in(workbook, sheet or "")) is None:
         return None
     box = bounds(areas)
     return (title, areas) if box.top >= 1 and box.bottom <= MAX_ROWS and box.right <= MAX_COLS else None

@@ -1,0 +1,146 @@
+"""Finds lists of squares in tables: lines of one shape, whatever words stand round their fields.
+
+A track is a column of chess names, or two columns of numbers side by side. The path is the track whose squares mostly
+lie a jump apart. Any other track must be its From or To column, or the same path in another notation.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import chain, groupby, pairwise, product, takewhile
+from statistics import mode
+
+from xl_knight.files.reading.grid import UnreadableError
+from xl_knight.files.reading.list_board import Entry, is_mostly_legal
+from xl_knight.tours.board import column_index
+
+Key = tuple[int, str, int]  # a field's cell, the kinds of field in that cell, and its place among them
+Fields = dict[Key, str]
+Track = tuple[Key, ...]
+
+_NAME = re.compile(r"(?<![^\W_])[A-Za-z]{1,5}\d{1,8}(?![^\W_])")
+_FIELD = re.compile(rf"{_NAME.pattern}|\d{{1,8}}")
+_A_NAME, _A_NUMBER = "\1", "\2"  # what stands for a field in a line's template
+_MAX_LINE, _MAX_FIELDS, _SAMPLE = 2000, 24, 500
+
+
+def read_tables(texts: Sequence[str]) -> Iterator[list[Entry] | UnreadableError]:
+    """Lines go together if they have the same fields and follow each other, or if they have the same words too."""
+    filled = [line for line, text in enumerate(texts) if re.search(r"[^\W_]", text)]
+    templates = [template_of(texts[line]) for line in filled]
+    alike = defaultdict(list)
+    for at, template in enumerate(templates):
+        alike[_words(template) and template].append(at)
+    runs = (list(run) for _, run in groupby(range(len(filled)), lambda at: _keys(templates[at])))
+    taken: set[int] = set()
+
+    def fields(at: int) -> Fields:
+        return dict(zip(_keys(templates[at]), _FIELD.findall(texts[filled[at]][:_MAX_LINE]), strict=False))
+
+    def continues(at: int, track: Track, model: int) -> bool:
+        has_more_names = templates[at].count(_A_NAME) > templates[model].count(_A_NAME)
+        return at not in taken and not has_more_names and set(track) <= set(_keys(templates[at]))
+
+    for group in chain(runs, (group for template, group in alike.items() if template)):
+        model = templates[group[0]]
+        is_a_stream = not _words(model) and len(_keys(model)) == model.count(_A_NUMBER) < 3  # bare pairs
+        if len(group) < 3 or is_a_stream or len(_keys(model)) > _MAX_FIELDS or taken.intersection(group):
+            continue
+        heading = texts[filled[group[0] - 1]] if group[0] else ""
+        step, tracks = _columns({filled[at]: fields(at) for at in group[:_SAMPLE]}, heading)
+        if tracks:
+            # Lines with an empty cell, or with a board beside them, belong to it too.
+            before, after = (
+                list(takewhile(lambda at: continues(at, tracks[0], group[0]), beyond))  # noqa: B023
+                for beyond in (range(group[0] - 1, -1, -1), range(group[-1] + 1, len(filled)))
+            )
+            members = [*reversed(before), *group, *after]
+            for end, inwards in ((0, 1), (-1, -2)):  # but a title does not, though it may have the same fields
+                while len(members) > 3 and _words(templates[members[end]]) != _words(templates[group[len(group) // 2]]):
+                    if is_mostly_legal(_entries({at: fields(members[at]) for at in (end, inwards)}, tracks[0], None)):
+                        break
+                    members.pop(end)
+            taken.update(members)
+            yield _path({filled[at]: fields(at) for at in members}, step, tracks)
+
+
+def template_of(text: str) -> str:
+    return re.sub(r"\d{1,8}", _A_NUMBER, _NAME.sub(_A_NAME, text[:_MAX_LINE])).replace(" ", "")
+
+
+def _words(template: str) -> str:
+    return re.sub(r"[\W_]", "", template)
+
+
+@lru_cache(maxsize=1024)
+def _keys(template: str) -> tuple[Key, ...]:
+    cells = (re.sub(f"[^{_A_NAME}{_A_NUMBER}]", "", cell) for cell in re.split(r"[,;|\t]", template))
+    return tuple((cell, kinds, place) for cell, kinds in enumerate(cells) for place in range(len(kinds)))
+
+
+def _columns(rows: dict[int, Fields], heading: str) -> tuple[Key | None, list[Track]]:
+    """Return the column that counts the steps, and the tracks with the path first, if there is a path."""
+    columns = {key: [row[key] for row in rows.values()] for key in next(iter(rows.values()))}
+    numbers = {key: list(map(int, values)) for key, values in columns.items() if values[0].isdigit()}
+    names: list[Track] = [(key,) for key, values in columns.items() if key not in numbers and len(set(values)) > 1]
+    distinct = [key for key, values in numbers.items() if len(set(values)) > 0.8 * len(rows)]
+    counters = [key for key in distinct if max(numbers[key]) <= 1.25 * len(rows) + 2]
+    for step in (*counters[:1], None):
+        tracks: list[Track] = []
+        pairs = [pair for pair in pairwise(columns) if step not in pair and set(pair) <= set(numbers)]
+        for track in [*names, *pairs * (len(rows) > 3)]:
+            if not (tracks and track[0] in tracks[-1]) and is_mostly_legal(_entries(rows, track, step), is_table=True):
+                tracks.append(track)
+        if tracks:
+            return step, tracks + [track for track in names if track not in tracks]
+    # Numbered chess names need no proof, so they may be full of faults, or be the given steps of a puzzle.
+    steps = counters or (distinct if re.search("(?i)step|move", heading) else [])
+    return (steps[0], names) if steps and len(names) == 1 else (None, [])
+
+
+def _entries(rows: dict[int, Fields], track: Track, step: Key | None) -> list[Entry]:
+    entries = []
+    for line, row in rows.items():
+        if track[0] in row and track[-1] in row:
+            text, number = row[track[0]], int(row[step]) if step and step in row else None
+            letters = text.rstrip("0123456789").lower()
+            place = (int(text[len(letters) :]), column_index(letters)) if letters else (int(text), int(row[track[1]]))
+            entries.append(Entry(*place, line, number, letters))
+    return entries
+
+
+def _path(rows: dict[int, Fields], step: Key | None, tracks: list[Track]) -> list[Entry] | UnreadableError:
+    """A table of moves gives both ends of each, the From first."""
+    path, *others = (_entries(rows, track, step) for track in tracks)
+    ends = [path]
+    for other in others:
+        if len(ends) == 1 and (_leads_to(path, other) or _leads_to(other, path)):
+            ends = [path, other] if _leads_to(path, other) else [other, path]
+        elif odd := min((_misfits(other, end) for end in ends), key=len):
+            return UnreadableError(
+                f"line {odd[0] + 1} has squares in two columns that do not agree. Keep one column of squares, or a "
+                "From and a To.",
+                range(min(rows), max(rows) + 1),
+            )
+    return sorted(chain(*ends), key=lambda entry: entry.line)
+
+
+def _leads_to(starts: list[Entry], ends: list[Entry]) -> bool:
+    end_on = {entry.line: entry[:2] for entry in ends}
+    moves = list(pairwise(sorted(starts, key=lambda entry: entry.number or 0)))
+    return 2 * sum(end_on.get(one.line) == following[:2] for one, following in moves) > len(moves)
+
+
+def _misfits(track: list[Entry], path: list[Entry]) -> list[int]:
+    """Return the lines on which the track is not the path, however that is turned, mirrored and shifted."""
+    on_line = {entry.line: entry for entry in path}
+    pairs = [(entry, on_line[entry.line]) for entry in track if entry.line in on_line]
+
+    def shifts(some: Iterable[tuple[Entry, Entry]], is_turned: int, down: int, right: int) -> list[tuple[int, int]]:
+        return [(a.row - down * b[:2][is_turned], a.col - right * b[:2][1 - is_turned]) for a, b in some]
+
+    symmetry = min(product((0, 1), (1, -1), (1, -1)), key=lambda one: len(set(shifts(pairs[:_SAMPLE], *one))))
+    found = shifts(pairs, *symmetry)
+    usual = mode(found or [(0, 0)])
+    return [entry.line for (entry, _), shift in zip(pairs, found, strict=True) if shift != usual]
