@@ -5,12 +5,16 @@ It needs Calc and the test extras. Those of the panel are of a real window, so r
 """
 
 import os
+import random
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import chdir
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
+import openpyxl
 import pypdfium2
 from PIL import Image, ImageChops, ImageGrab, ImageOps
 
@@ -42,6 +46,26 @@ def play_a_game(book: Any) -> None:
     squares = book.names["Board"].refers_to_range
     for step, (row, col) in enumerate(find_tour(Board(6, 6), "a1", seed=2)[:9], 1):
         squares[row, col].value = step
+
+
+def mark_a_class(folder: Path) -> Path:
+    """Each pupil's file is the key's numbers typed into the handout: all, some, or with two of them swapped."""
+    task, marks, dice = folder / "class.xlsx", folder / "marks.xlsx", random.Random(2)
+    xl_knight(["puzzle", str(task), "--size", "6", "--level", "easy,medium,hard", "--seed", "1"])
+    for number, efforts in enumerate(("aaa", "aas", "axn", "asn", "aax", "xsn"), 1):
+        book, key = openpyxl.load_workbook(task), openpyxl.load_workbook(task.with_stem("class-key"))
+        book.worksheets[0]["D7"] = f"Pupil {number}"
+        for sheet, answers, effort in zip(book, key, efforts, strict=True):
+            squares = zip(chain(*sheet["C10:H15"]), chain(*answers["C5:H10"]), strict=True)
+            free = sorted(((answer.value, cell) for cell, answer in squares if not cell.value), key=lambda one: one[0])
+            for step, cell in free[: {"n": 0, "s": dice.randrange(5, 20)}.get(effort)]:
+                cell.value = step
+            if effort == "x":
+                free[4][1].value, free[9][1].value = free[9][0], free[4][0]
+        book.save(folder / f"pupil{number}.xlsx")
+    with chdir(folder):
+        xl_knight(["check", "pupil*.xlsx", "--task", task.name, "--report", marks.name])
+    return marks
 
 
 def save_panel(desktop: Any, workbook: Path) -> None:
@@ -102,7 +126,9 @@ def main() -> None:
         save_first_page(desktop, Path(scratch, "game.xlsx"), "game.png", play_a_game)
         xl_knight(["puzzle", str(Path(scratch, "sheet.pdf")), "--level", "easy,medium", "--count", "2", "--seed", "1"])
         save_page(Path(scratch, "sheet.pdf"), "puzzles.png")
+        xl_knight(["puzzle", str(Path(scratch, "sheet.pdf")), "--level", "easy,medium,hard", "--seed", "1"])
         save_page(Path(scratch, "sheet-key.pdf"), "key.png")
+        save_first_page(desktop, mark_a_class(Path(scratch)), "marks.png")
         save_panel(desktop, live)
 
 

@@ -62,4 +62,4 @@ def test_a_new_method_is_tried_and_a_new_format_is_written(run):
 
 def test_a_new_deduction_makes_and_explains_puzzles(run):
     key = openpyxl.load_workbook(run("puzzle set.xlsx --size 5 --seed 1")[1] / "set-key.xlsx").active
-    assert "A new one." in [value for row in key.iter_rows(values_only=True) for value in row]
+    assert "A new one." in key["J5"].value

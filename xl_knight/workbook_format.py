@@ -169,6 +169,10 @@ class Geometry(NamedTuple):
         return max(1, int(2 * min(size * self.scale, self.square * 1.22 / max(2, characters))) / 2)
 
 
+# Words above a handout's board, by which marking knows a closed game and finds the pupil's name.
+CLOSED_RULE = "Finish a knight’s move from where you began"
+NAME_LABEL, HINTS_LABEL = "Name", "Hints"
+
 HOLE_MARK = "#"
 # In a game, the squares that the knight may go to, and the one that a hint shows.
 LEGAL_MARK, BEST_MARK = "◉", "✪"

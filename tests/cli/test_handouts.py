@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 import zipfile
 from pathlib import Path
 
@@ -46,10 +47,8 @@ def test_the_key_has_the_answers_and_the_seed_and_the_sheets_have_neither(cli, v
     assert differing == {"B1", "B4", "B5"}  # the heading, a rule and Status
 
     key = openpyxl.load_workbook("set-key.xlsx")["Puzzle 3"]
-    assert (key["B1"].value, [key.cell(row, 11).value[:5] for row in (5, 6, 7)]) == (
-        "Key to Puzzle 3 (hard)",
-        ["Step "] * 3,
-    )
+    assert (key["B1"].value, key["K4"].value) == ("Key to Puzzle 3 (hard)", "What makes it hard")
+    assert re.search(r"Step \d+ is on \w\d: it could only be there or on .* Then no ", key["K5"].value)
     cli(*shlex.split(key["B2"].value.partition("xl-knight ")[2]))
     assert boards_in("again.xlsx") == puzzles
     for name in ("set.xlsx", "set-key.xlsx"):
@@ -84,17 +83,28 @@ def test_returned_workbooks_are_marked_puzzle_by_puzzle(cli):
     assert "Puzzle 5: Not an answer to the task" in lines[4]
 
 
-def test_a_sheet_that_cannot_be_read_gets_one_line(cli):
-    cli("puzzle set.xlsx --size 5 --count 2 --seed 1")
-    book = openpyxl.load_workbook("set.xlsx")
-    next(cell for cell in book.worksheets[0]["C10:G10"][0] if not cell.value).value = "twelve"
-    book.save("bob.xlsx")
-    status, output, _ = cli("check bob.xlsx --task set.xlsx")
-    first, second = output.splitlines()
-    assert status == 2
-    assert "on sheet Puzzle 1" in first
-    assert "'twelve'" in first
-    assert "Puzzle 2" in second
+@pytest.mark.parametrize("suffix", ["xlsx", "pdf"])
+def test_a_game_replaces_a_game_but_not_puzzles(cli, suffix):
+    assert [cli(f"{verb} it.{suffix} --size 5")[0] for verb in ("game", "game", "puzzle", "puzzle")] == [0] * 4
+    Path(f"it-key.{suffix}").unlink()
+    assert "add --force" in cli(f"game it.{suffix}")[2]
+    assert cli(f"game it.{suffix} --force")[0] == 0
+
+
+def test_a_game_does_not_replace_the_puzzles_of_format_2(cli):
+    for name in ("puzzles.xlsx", "puzzles-key.xlsx"):
+        shutil.copy(DATA / "format-2" / name, name)
+    assert [cli(f"{verb} puzzles.xlsx --size 5")[0] for verb in ("game", "puzzle")] == [2, 0]
+
+
+def test_the_key_on_paper_marks_the_givens(cli):
+    for suffix in ("pdf", "xlsx"):
+        cli(f"puzzle set.{suffix} --size 6 --seed 1")
+    [grid], picture = boards_in("set.xlsx"), pages_in(Path("set-key.pdf"), scale=3)[0]
+    left, top, side = first_grid_in(picture, 6)
+    dots = {(row, col): (left + (col + 0.5) * side, top + (row + 0.7) * side) for row, col in squares_of(6, 6)}
+    purple = {square for square, dot in dots.items() if picture.getpixel(dot) == (0x7B, 0x1F, 0xA2)}
+    assert purple == set(clues_in(grid).values())
 
 
 @pytest.mark.parametrize(("size", "on_a_page"), [("5", 6), ("8", 4), ("12", 2), ("4x12", 3)])
@@ -128,7 +138,7 @@ def test_puzzles_on_paper_have_their_clues_on_the_right_squares(cli, size, on_a_
 def first_grid_in(picture, cols):
     """Return the corner and the square of the first board, whose top is the first long line under the rules."""
     grey = picture.convert("L").point(lambda level: 0 if level < 200 else 1)
-    for y in range(380, grey.height):
+    for y in range(300, grey.height):
         if line := re.search(rb"\x00{200,}", grey.crop((0, y, grey.width, y + 1)).tobytes()):
             return line.start(), y, len(line[0]) / cols
     raise AssertionError("the page has no board")

@@ -194,6 +194,23 @@ def test_a_stuck_path_is_drawn_as_it_is_only_when_that_is_asked_for(cli, suffix)
 
 
 @pytest.mark.parametrize(
+    ("last_rows", "words", "ringed"),
+    [
+        (". . 4 3 .\n. . . . .", "3 at d2 to 4 at c2 is not a knight's move", [(3, 2), (3, 3)]),
+        (". . . 3 .\n2 . . . .", "the number 2 is there twice, at c4 and a1", [(1, 2), (4, 0)]),
+        (". . . 3 .\n. 1O . . .", "'1O' at line 5, entry 2 is not a whole number", [(4, 1)]),
+        (". . . 3 .\n. . . . 26", "26 at e1 is too high for a board of 25 squares", [(4, 4)]),
+    ],
+)
+def test_a_faulty_attempt_is_drawn_with_its_fault_ringed(cli, last_rows, words, ringed):
+    Path("try.txt").write_text("1 . . . .\n. . 2 . .\n. . . . .\n" + last_rows)
+    assert cli("export it.png --from try.txt --unfinished")[1].endswith(f"of the 5x5 board, where {words}.\n")
+    with Image.open("it.png") as image:
+        look = looker(image, Board(5, 5))
+    assert [at for at in Board(5, 5) if is_near(look(at.row - 0.425, at.col), (0xB3, 0x26, 0x1E))] == ringed
+
+
+@pytest.mark.parametrize(
     ("options", "words"),
     [
         ("it.png --pixels 6001", "from 100 to the limit of 6000"),

@@ -1,4 +1,7 @@
+import io
+import os
 import random
+import re
 import zipfile
 
 import openpyxl
@@ -6,7 +9,8 @@ import pytest
 import xlsxwriter
 
 from tests.oracle import DATA, assert_is_tour, path_in
-from xl_knight import Board, Square, export_tour, find_tour, read_tour
+from xl_knight import Board, Square, find_tour, read_tour
+from xl_knight.addresses import Area
 from xl_knight.errors import KnightError
 from xl_knight.files import reading
 from xl_knight.files.reading import workbook
@@ -261,29 +265,29 @@ def mangled(data, dice):
     return bytes(data)
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_any_bytes_give_a_grid_or_our_own_error(tmp_path, seed):
-    dice = random.Random(seed)
-    export_tour(find_tour(Board(3, 4), seed=1), tmp_path / "good.json")
-    books = [DATA / "format-1/tour.xlsx", sheet_with(tmp_path / "good.xlsx", [FILES, *([None, *row] for row in TOUR)])]
-    outcomes = set()
-    for turn in range(400):
-        if turn % 4:
-            path = tmp_path / dice.choice(["it.txt", "it.csv", "it.json"])
-            source = dice.choice([*TEXTS.values(), ",,\n,1,\n#,,", (tmp_path / "good.json").read_text()])
-            path.write_bytes(mangled(source.encode(dice.choice(["utf-8", "utf-8", "utf-16"])), dice))
-        elif turn % 16:
-            path = tmp_path / "it.xlsx"
-            with zipfile.ZipFile(dice.choice(books)) as good, zipfile.ZipFile(path, "w") as bad:
-                victim = dice.choice([name for name in good.namelist() if "sheet" in name or "workbook" in name])
+@pytest.mark.parametrize("seed", range(int(os.environ.get("XL_KNIGHT_SWEEP", 40)) // 20))
+def test_any_bytes_give_a_verdict_or_a_plain_refusal(tmp_path, seed):
+    dice, path, outcomes = random.Random(seed), tmp_path / "it.csv", set()
+    texts = [*(text.encode(dice.choice(["utf-8", "utf-8", "utf-16"])) for text in TEXTS.values()), b",,\n,1,\n#,,"]
+    files = [
+        DATA / "format-1/tour.json",
+        *(DATA / "cases").iterdir(),
+        sheet_with(tmp_path / "good.xlsx", TOUR, name="A1:D3"),
+    ]
+    sources = texts + [file.read_bytes() for file in sorted(files) if file.stat().st_size < 6000]
+    for _ in range(500):
+        source = dice.choice(sources)
+        if source.startswith(b"PK") and dice.random() < 0.8:
+            with zipfile.ZipFile(io.BytesIO(source)) as good, zipfile.ZipFile(path, "w") as bad:
+                victim = dice.choice([name for name in good.namelist() if re.search("sheet|workbook|content", name)])
                 for name in good.namelist():
                     bad.writestr(name, mangled(good.read(name), dice) if name == victim else good.read(name))
         else:
-            path = tmp_path / "it.xlsx"
-            path.write_bytes(mangled(dice.choice(books).read_bytes(), dice))
+            path.write_bytes(mangled(source, dice))
+        options = dice.choice([{}, {}, {"size": (5, 5), "is_attempt": True}, {"area": (None, Area(1, 1, 5, 5))}])
         try:
-            read_grid(path).checked_tour()
+            read_grid(path, **options).checked_tour()
             outcomes.add("tour")
         except KnightError as error:
-            outcomes.add(error.exit_status)
+            outcomes.add(error.exit_status if str(error).isprintable() else str(error))
     assert outcomes == {"tour", 1, 2}

@@ -7,6 +7,8 @@ import pytest
 
 from tests.oracle import assert_is_tour, is_jump, solutions, squares_of
 from xl_knight import Board, GaveUpError, NoTourError, find_tour
+from xl_knight.tours.puzzles.deductions import explanations
+from xl_knight.tours.puzzles.knowledge import Bits, Knowledge
 from xl_knight.tours.puzzles.making import make_puzzles
 from xl_knight.tours.request import make_request
 
@@ -78,19 +80,49 @@ def test_a_seed_repeats_a_set_and_no_two_lines_in_it_are_alike():
 
 
 @pytest.mark.parametrize("level", ["easy", "medium", "hard"])
-def test_each_explanation_names_true_squares_and_uses_only_what_is_known(level):
-    [puzzle] = made(Board(6, 6), [level])
-    names, known = puzzle.solution.names, set(puzzle.clues)
-    for words in puzzle.first_deductions(36):
-        step, name = re.match(r"Step (\d+) is on (\w+): ", words).groups()
-        assert names[int(step) - 1] == name
-        assert int(step) not in known
-        for other, place in re.findall(r"(\d+) on (\w+)", words):
-            assert names[int(other) - 1] == place
-            assert int(other) in known
-        known.add(int(step))
-    assert len(known) == 36
-    assert any("Try " in words for words in puzzle.first_deductions(36)) == (level == "hard")
+@pytest.mark.parametrize("closed", [False, True])
+def test_each_explanation_names_true_squares_and_uses_only_what_is_known(level, closed):
+    board, clashes = Board(6, 6), []
+    for puzzle in made(board, [level] * 4, closed=closed):
+        names, known = puzzle.solution.names, set(puzzle.clues)
+        texts = list(explanations(Knowledge.of(Bits(board), puzzle.clues), level))
+        assert puzzle.key_deductions() in (texts[:1], texts[:2], texts[:3])
+        for text in texts:
+            easier, step, name, why = re.fullmatch(
+                r"(?:Easier.* place (.*?)\. )?Step (\d+) is on (\w+): (.*)", text
+            ).groups()
+            for first, last in re.findall(r"(\d+)–?(\d*)", easier or ""):
+                known |= set(range(int(first), int(last or first) + 1))
+            assert (names[int(step) - 1], int(step) in known) == (name, False)
+            assert ("Try " in why, "a jump from" in why) == (level == "hard", level == "easy")
+            cited = {int(other): place for other, place in re.findall(r"(\d+) on (\w+)", why)}
+            if level != "hard":
+                assert cited == {other: names[other - 1] for other in known.intersection(cited)}
+            elif " more." not in why:
+                trial = (
+                    {other: names[other - 1] for other in known} | cited | {int(step): re.search(r"Try (\w+)", why)[1]}
+                )
+                clashes.append(is_a_true_clash(board, trial, why.partition(" Then ")[2]))
+            known.add(int(step))
+    assert set(clashes) == ({True} if level == "hard" else set())
+
+
+def is_a_true_clash(board, trial, words):
+    placed = {step: tuple(board.square(name)) for step, name in trial.items()}
+    free = squares_of(6, 6) - set(placed.values())
+
+    def reach(steps):
+        found = {}
+        for step in steps:
+            before = found.get(step - steps.step)
+            options = {placed[step]} if step in placed else free
+            found[step] = {at for at in options if before is None or any(is_jump(at, other) for other in before)}
+        return found
+
+    forwards, backwards = reach(range(1, 37)), reach(range(36, 0, -1))
+    if square := re.fullmatch(r"no step can reach (\w+)\.", words):
+        return all(board.square(square[1]) not in forwards[step] & backwards[step] for step in forwards)
+    return not forwards[int(re.search(r" to (?:any free square for step )?(\d+)", words)[1])]
 
 
 def test_given_steps_stay_as_clues_and_a_whole_tour_gives_other_clues_each_time():

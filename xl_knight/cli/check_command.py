@@ -9,9 +9,10 @@ import click
 
 from xl_knight.cli import options
 from xl_knight.cli.output import working
-from xl_knight.files.grading import Grade, grade_file, read_task
-from xl_knight.files.report import is_untouched_report, report_of
-from xl_knight.files.saving import Target, require_suffix
+from xl_knight.errors import InputError
+from xl_knight.files.marking import Result, mark_file, read_tasks
+from xl_knight.files.reading import name_of
+from xl_knight.files.report import check_report_target, is_a_report, write_report
 from xl_knight.tours.features import description
 
 
@@ -26,7 +27,9 @@ from xl_knight.tours.features import description
 @click.option(
     "--task", type=options.FILE, metavar="FILE", help="The board, holes and steps that each answer must keep."
 )
-@click.option("--report", type=options.FILE, metavar="FILE.csv", help="Also write a table of the verdicts.")
+@click.option(
+    "--report", type=options.FILE, metavar="FILE", help="Also write a mark book (.xlsx), or the verdicts (.csv)."
+)
 @click.option("--describe", is_flag=True, help="Also give each tour's symmetry, sums, turns and crossings.")
 def check(
     files: tuple[Path, ...], closed: bool, task: Path | None, report: Path | None, describe: bool, **given: Any
@@ -36,29 +39,24 @@ def check(
     FILE is a workbook or any text, and - is standard input. The exit status is the worst of all.
     """
     read_options = options.read_options(**given)
-    tasks = read_task(task, read_options) if task else []
-    paths = _expanded(files)
-    target = None
+    tasks = read_tasks(task, read_options, closed) if task else []
+    paths = _without_reports(_expanded(files), report)
     if report:
-        require_suffix(report, ".csv")
-        target = Target(report, is_untouched_report, force=None)
-        target.check()
-        paths = [path for path in paths if not _is_same_file(path, report)]  # a wildcard finds an earlier report
-    grades = []
+        check_report_target(report)
+    marked = []
     for path in paths:
         with working("Reading"):
-            results = list(grade_file(path, read_options, closed, tasks))
-        is_alone = len(paths) == len(results) == 1
-        for name, result, notes in results:
-            _print(name, result, notes, is_alone)
-            if describe and result.tour:
-                click.echo("\n".join(f"  {label}: {text}" for label, text in description(result.tour).items()))
-            grades.append((name, result._replace(tour=None)))  # a tour can be large
-    if target:
-        with target.open() as stream:
-            stream.write(report_of(grades))
+            results = list(mark_file(path, read_options, closed, tasks))
+        for result in results:
+            _print(result, is_alone=len(paths) == len(results) == 1)
+            if describe and (tour := result.grade.tour):
+                click.echo("\n".join(f"  {label}: {text}" for label, text in description(tour).items()))
+        # A tour can be large.
+        marked.append((name_of(path), [one._replace(grade=one.grade._replace(tour=None)) for one in results]))
+    if report:
+        write_report(report, marked, tasks)
         click.echo(f"Wrote {report}.", err=True)
-    return max((result.status for _, result in grades), default=0)
+    return max(result.grade.status for _, results in marked for result in results)
 
 
 def _expanded(files: tuple[Path, ...]) -> list[Path]:
@@ -71,16 +69,22 @@ def _expanded(files: tuple[Path, ...]) -> list[Path]:
     return [path for path in paths if not path.name.startswith("~$")] or paths
 
 
-def _is_same_file(one: Path, other: Path) -> bool:
-    return os.path.exists(one) and os.path.exists(other) and one.samefile(other)
+def _without_reports(paths: list[Path], report: Path | None) -> list[Path]:
+    """A wildcard finds earlier reports too."""
+    answers = [path for path in paths if path != report or os.path.exists(path)]
+    answers = [path for path in answers if not is_a_report(path)]
+    if not answers:
+        raise InputError(f"{paths[0]} is a report, and no answer. Name the files that are to be checked.")
+    return answers
 
 
-def _print(name: str, result: Grade, notes: list[str], is_alone: bool) -> None:
-    for note in notes:
+def _print(result: Result, is_alone: bool) -> None:
+    name, grade = result.title, result.grade
+    for note in result.notes:
         click.echo(note if is_alone else f"{name}: {note}", err=True)
-    if result.status == 0:
-        click.echo(f"{name} is {result.text}.")
-    elif result.verdict == "unreadable":
-        click.echo(result.text, err=is_alone)
+    if grade.status == 0:
+        click.echo(f"{name} is {grade.text}.")
+    elif grade.verdict == "unreadable":
+        click.echo(grade.text, err=is_alone)
     else:
-        click.echo(result.text if is_alone else f"{name}: {result.text}")
+        click.echo(grade.text if is_alone else f"{name}: {grade.text}")

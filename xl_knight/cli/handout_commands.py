@@ -1,6 +1,5 @@
 """The commands `game` and `puzzle`."""
 
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -38,7 +37,8 @@ _SECONDS_TO_LOOK = 5
 def game(file: Path, force: bool, **given: Any) -> None:
     """Write a board to tour by hand: an .xlsx that needs no macro, or a .pdf."""
     asked = options.TourOptions(**given)
-    target = _target(file, "handout", asked, force)
+    # Format 2 sealed both as "handout", and only a key beside it shows puzzles.
+    target = _target(file, ["game", *["handout"] * (not _key_of(file).exists())], asked, force)
     request = _request(asked)
     with target.open() as stream:
         _writer(file).write_tasks([Task("Game", Position.of(request.board, request.steps), request.closed)], stream)
@@ -65,8 +65,8 @@ def puzzle(file: Path, level: tuple[str, ...], count: int, force: bool, **given:
     """Write puzzles with one solution each, as .xlsx or .pdf, and their key beside them."""
     levels = _levels(level)
     asked = options.TourOptions(**given)
-    target = _target(file, "handout", asked, force)
-    key_target = _target(file.with_stem(f"{file.stem}-key"), "key", asked, force)
+    target = _target(file, ["puzzles", "game", "handout"], asked, force)
+    key_target = _target(_key_of(file), ["key"], asked, force)
     request = _request(asked)
     with in_these_words(asked.wording()), working("Making puzzles"):
         puzzles = make_puzzles(request, [one for one in levels for _ in range(count)])
@@ -89,9 +89,13 @@ def _levels(texts: tuple[str, ...]) -> list[Level]:
     return [by_name[name] for name in dict.fromkeys(names)]
 
 
-def _target(file: Path, kind: str, asked: options.TourOptions, force: bool) -> Target:
+def _key_of(file: Path) -> Path:
+    return file.with_name(f"{file.stem}-key{file.suffix}") if file.name else file
+
+
+def _target(file: Path, kinds: list[str], asked: options.TourOptions, force: bool) -> Target:
     is_ours = seal.is_unbroken_pdf if require_suffix(file, ".xlsx", ".pdf") == ".pdf" else is_untouched
-    target = Target(file, partial(is_ours, kind=kind), force)
+    target = Target(file, lambda path: any(is_ours(path, kind) for kind in kinds), force)
     asked.require_other_than_the_source(file)
     target.check()
     return target

@@ -164,13 +164,14 @@ class TourOptions:
     order: str | None = None
     seed: int | None = None
     time_limit: float | None = None
+    is_attempt: bool = False  # --from is to be drawn as it is, slips and all
 
     def __post_init__(self) -> None:
         Deadline(self.time_limit)
         self.grid = None
         if self.source:
             options = read_options(self.size, self.without, self.hole_mark, self.free_mark, self.area)
-            self.grid = read_with_notes(self.source, replace(options, is_opening=True))
+            self.grid = read_with_notes(self.source, replace(options, is_opening=True, is_attempt=self.is_attempt))
         elif self.hole_mark or self.free_mark or self.area:
             raise InputError("--range, --hole-mark and --free-mark say how to read a file. Add --from FILE.")
 

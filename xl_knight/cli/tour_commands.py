@@ -15,6 +15,7 @@ from xl_knight.files.text import text_lines
 from xl_knight.tours import counting
 from xl_knight.tours.board import Board, describe
 from xl_knight.tours.deadline import Deadline
+from xl_knight.tours.faults import Faults
 from xl_knight.tours.position import Position
 from xl_knight.tours.tour import summary
 
@@ -25,13 +26,13 @@ from xl_knight.tours.tour import summary
 @options.moves
 @click.option("--style", type=click.Choice(["numbers", "line"], case_sensitive=False), help="line is the path alone.")
 @click.option("--pixels", type=int, metavar="N", help="A picture's longer side.")
-@click.option("--unfinished", is_flag=True, help="Draw what --from holds, and do not complete it.")
+@click.option("--unfinished", is_flag=True, help="Draw what --from holds, and mark any fault.")
 @options.force
 def export(
     file: Path, as_moves: bool, style: Style | None, pixels: int | None, unfinished: bool, force: bool, **given: Any
 ) -> None:
     """Write a tour as .xlsx, .csv, .txt, .json, .png, .svg, .pdf or .gif."""
-    asked, look = options.TourOptions(**given), Look(style, pixels)
+    asked, look = options.TourOptions(**given, is_attempt=unfinished), Look(style, pixels)
     board = asked.board()
     asked.require_other_than_the_source(file)
     target, kind = export_target(file, board, force), format_for(file, board)
@@ -61,9 +62,17 @@ def _unfinished_picture(asked: options.TourOptions, board: Board, look: Look) ->
         raise InputError("--unfinished draws the steps in a file. Add --from FILE.")
     if any((asked.start, asked.end, asked.closed, asked.rule, asked.symmetry, asked.scramble)):
         raise InputError("--unfinished draws the file as it is. Leave out the options that choose a tour.")
-    position = Position.of(board, asked.request(board).steps)
-    reached = f"{len(position.route):,} of {len(board):,} squares"
-    return Picture(position, f"Picture of a path over {reached} of the {describe(board)}", look)
+    grid = asked.grid
+    position = Position(board, grid.position.numbers)
+    if stranded := [hole for hole in sorted(board.without) if position.numbers[hole]]:
+        raise InputError(f"{asked.source} has a step on {board.name(stranded[0])}. Take that out of --without.")
+    # A gap is no fault, as a puzzle is filled in any order.
+    faults = Faults(position, board.name, grid.first)
+    fault = (
+        (grid.flaw if grid.typos else None) or faults.repeated() or faults.too_high() or faults.bad_move() or grid.flaw
+    )
+    title = f"Picture of a path over {len(position.route):,} of {len(board):,} squares of the {describe(board)}"
+    return Picture(position, f"{title}, where {fault}" if fault else title, look._replace(fault=fault))
 
 
 @click.command()

@@ -1,17 +1,12 @@
-"""Grades each board of a file: is it a tour, is it the one that was set, and can it still be finished?"""
+"""Grades a board: is it a tour, is it the one that was set, and can it still be finished?"""
 
-from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 from typing import Literal, NamedTuple
 
-from xl_knight.errors import InputError, InvalidTourError, KnightError, listed, quoted
-from xl_knight.files.reading import name_of, read_parts
+from xl_knight.errors import InvalidTourError, listed, quoted
 from xl_knight.files.reading.grid import (
     BLANK_MARK,
     Grid,
-    GridOrError,
-    ReadOptions,
 )
 from xl_knight.files.reading.symbols import as_an_argument
 from xl_knight.tours.board import Square
@@ -38,67 +33,13 @@ class Grade(NamedTuple):
     tour: Tour | None = None
 
 
-def read_task(path: Path, options: ReadOptions) -> list[Grid]:
-    tasks = []
-    for part in read_parts(path, replace(options, is_opening=True)):
-        if not isinstance(part, Grid):
-            raise InputError(f"Cannot read the task {name_of(path)}: {part.cause}")
-        try:
-            part.checked_steps()
-        except KnightError as error:
-            raise InputError(f"The task {name_of(path)} cannot be set. {error}") from None
-        tasks.append(part)
-    return tasks
-
-
-def grade_file(
-    path: Path, options: ReadOptions, must_close: bool, tasks: list[Grid]
-) -> Iterator[tuple[str, Grade, list[str]]]:
-    """Yield the name, the grade and the notes of each board in the file."""
-    name = name_of(path)
-    if len({task.board for task in tasks}) == 1:
-        board = tasks[0].board
-        holes = tuple(map(board.name, board.without))
-        options = replace(options, size=(board.rows, board.cols), holes=holes, has_all_holes=True)
-    try:
-        pairs = _with_their_tasks(read_parts(path, options), tasks)
-    except KnightError as error:
-        yield name, Grade("unreadable", 2, str(error), fault=str(error)), []
-        return
-    for part, task in pairs:
-        if isinstance(part, Grid):
-            title = f"{name}, {part.title}" if len(pairs) > 1 else name
-            yield title, _other_size(part, options, task) or grade(part, must_close, task), part.notes
-        elif part:
-            yield name, Grade("unreadable", 2, f"Cannot read {name}: {part.cause}", fault=part.cause), []
-        elif task:
-            yield f"{name}, {task.title}", _not_the_task("this board of the task is missing", 0), []
-
-
-def _with_their_tasks(parts: list[GridOrError], tasks: list[Grid]) -> list[tuple[GridOrError | None, Grid | None]]:
-    """A task of several boards is matched by the names of its sheets, or else in order."""
-    if len(tasks) < 2:
-        return [(part, tasks[0] if tasks else None) for part in parts]
-    grids = [part for part in parts if isinstance(part, Grid)]
-    by_sheet = {part.sheet: part for part in parts if part.sheet}
-    has_the_names = any(task.sheet in by_sheet for task in tasks)
-    in_order: list[GridOrError | None] = [*grids, *[None] * len(tasks)]
-    answers = [by_sheet.get(str(task.sheet)) for task in tasks] if has_the_names else in_order
-    pairs: list[tuple[GridOrError | None, Grid | None]] = list(zip(answers, tasks, strict=False))
-    return pairs + [(part, None) for part in parts if not isinstance(part, Grid) and part not in answers]
-
-
-def _other_size(grid: Grid, options: ReadOptions, task: Grid | None) -> Grade | None:
-    if task or options.size in (None, grid.position.numbers.shape):
-        return None
-    fault = "its board is {}, and --size gives {}x{}".format(grid.board, *options.size or ())
-    return Grade("not the task", 1, f"Not a tour of that board: {fault}.", len(grid.position.route), fault)
-
-
 def grade(grid: Grid, must_close: bool, task: Grid | None) -> Grade:
     reached = len(grid.position.route)
     if task and (difference := _difference(grid, task)):
-        return _not_the_task(difference, reached)
+        return not_the_task(difference, reached)
+    # A pupil's own sheet names these first.
+    if task and (fault := grid.flaw if grid.typos else grid.faults.repeated()):
+        return _not_a_tour(fault, reached)
     has_given_steps = grid.is_game or (task and task.position.placed > len(task.position.route))
     if has_given_steps and not grid.is_full:
         return _grade_partial_puzzle(grid, must_close, task)
@@ -129,7 +70,7 @@ def _not_a_tour(fault: Fault, reached: int) -> Grade:
     return Grade("not a tour", 1, f"Not a tour: {fault}.", reached, fault.text)
 
 
-def _not_the_task(difference: str, reached: int) -> Grade:
+def not_the_task(difference: str, reached: int) -> Grade:
     return Grade("not the task", 1, f"Not an answer to the task: {difference}.", reached, difference)
 
 

@@ -6,6 +6,8 @@ The caller says how to name a square, since that may be a cell of a sheet or a l
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from xl_knight.tours.board import Square, is_jump
 from xl_knight.tours.position import Position
 
@@ -14,6 +16,7 @@ class Fault(NamedTuple):
     kind: Literal["missing", "repeated", "out of range", "no jump", "hole", "no number"]
     text: str
     square: Square | None
+    other: Square | None = None  # where a bad move starts, or the first of two equal numbers
 
     def __str__(self) -> str:
         return self.text
@@ -39,8 +42,9 @@ class Faults(NamedTuple):
             return self._no_jump_to(sound + 1)
         after = f", after {self._step(sound)}" if sound else ""
         missing = f"the number {sound + self.first} is missing{after}"
-        if too_high := self.too_high():
-            return Fault("missing", f"{missing}. {too_high}", position.knight or too_high.square)
+        if instead := self.too_high() or self.repeated():
+            text = f"{missing}. {instead.text[0].upper()}{instead.text[1:]}"
+            return Fault("missing", text, position.knight or instead.square)
         return Fault("missing", missing, position.knight or next(iter(position.steps().values())))
 
     def bad_move(self) -> Fault | None:
@@ -52,10 +56,11 @@ class Faults(NamedTuple):
         return None
 
     def repeated(self) -> Fault | None:
-        steps = self.position.steps()
-        if len(steps) == self.position.placed:
-            return None
-        return self._twice(next(step for step in steps if len(self.position.squares_of(step)) > 1))
+        """Return the first number that comes a second time in reading order, as a game's own sheet does."""
+        steps = self.position.numbers[self.position.numbers > 0]
+        is_new = np.zeros(len(steps), np.bool_)
+        is_new[np.unique(steps, return_index=True)[1]] = True
+        return None if is_new.all() else self._twice(int(steps[is_new.argmin()]))
 
     def too_high(self) -> Fault | None:
         highest, total = int(self.position.numbers.max()), len(self.position.board)
@@ -69,9 +74,9 @@ class Faults(NamedTuple):
 
     def _no_jump_to(self, step: int) -> Fault:
         text = f"{self._step(step - 1)} to {self._step(step)} is not a knight's move"
-        return Fault("no jump", text, self.position.squares_of(step)[0])
+        return Fault("no jump", text, self.position.squares_of(step)[0], self.position.squares_of(step - 1)[0])
 
     def _twice(self, step: int) -> Fault:
         one, other = self.position.squares_of(step)[:2]
         places = f"{self.place(one)} and {self.place(other)}"
-        return Fault("repeated", f"the number {step - 1 + self.first} is there twice, at {places}", other)
+        return Fault("repeated", f"the number {step - 1 + self.first} is there twice, at {places}", other, one)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from xl_knight.tours.position import Position
 from xl_knight.tours.puzzles.making import Puzzle
+from xl_knight.workbook_format import CLOSED_RULE
 
 
 class Task(NamedTuple):
@@ -19,6 +20,15 @@ class Task(NamedTuple):
     def heading(self) -> str:
         return f"{self.name} ({self.level})" if self.level else "Knight’s tour"
 
+    @property
+    def key_heading(self) -> str:
+        return "The first deductions" if self.level == "easy" else f"What makes it {self.level}"
+
+    @property
+    def kind(self) -> str:
+        """What the seal of its file says."""
+        return "puzzles" if self.level else "game"
+
     def rules(self, is_on_paper: bool) -> tuple[str, str, str]:
         last = len(self.position.board)
         verb, board = ("Write", "board") if is_on_paper else ("Type", "left board")
@@ -26,7 +36,7 @@ class Task(NamedTuple):
         if self.level:
             third = "Keep the given numbers, and fill in the rest in any order. There is exactly one solution."
         elif self.must_close:
-            third = f"Finish a knight’s move from where you began, so that {last} leads back to 1."
+            third = f"{CLOSED_RULE}, so that {last} leads back to 1."
         elif self.position.placed:
             third = "Keep the given numbers. If you get stuck, take back your last moves and try another way."
         else:
@@ -44,6 +54,10 @@ class Key(NamedTuple):
     puzzles: Sequence[Puzzle]
     seed: int
     command: str
+
+    @property
+    def about(self) -> str:
+        return f"The given numbers are purple. Seed {self.seed}. To make this set again: {self.command}"
 
 
 def tasks_of(puzzles: Sequence[Puzzle]) -> list[Task]:

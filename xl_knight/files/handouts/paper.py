@@ -31,7 +31,7 @@ def write_tasks(tasks: Sequence[Task], stream: BinaryIO) -> None:
         for box, task, caption in zip(boxes, tasks[start:], captions[start:], strict=False):
             _add_board(document, Scene(task.position, _TO_FILL_IN), caption, box)
         document.end_page()
-    document.save(stream, "handout")
+    document.save(stream, first.kind)
 
 
 def write_key(key: Key, stream: BinaryIO) -> None:
@@ -41,14 +41,19 @@ def write_key(key: Key, stream: BinaryIO) -> None:
     pairs = list(zip(tasks_of(key.puzzles), key.puzzles, strict=True))
     for start in range(0, len(pairs), on_a_page):
         top = document.text(MARGIN, MARGIN, "Key to the knight’s tour puzzles", 18, is_bold=True) + 4
-        top = document.text(MARGIN, top, f"Seed {key.seed}. To make this set again: {key.command}", 9) + _GAP
+        top = document.text(MARGIN, top, key.about, 9) + _GAP
         for box, (task, puzzle) in zip(_boxes(on_a_page, 1, top), pairs[start:], strict=False):
             left = box._replace(width=box.height - _CAPTION)
-            _add_board(document, Scene(puzzle.solution.position, _SOLVED), task.heading, left)
+            _add_board(
+                document,
+                Scene(puzzle.solution.position, _SOLVED._replace(given=frozenset(puzzle.clues))),
+                task.heading,
+                left,
+            )
             x, y = left.left + left.width + 2 * _GAP, box.top + 2 * _CAPTION
-            y = document.text(x, y, "The first deductions", 10, is_bold=True) + 4
-            for words in puzzle.first_deductions():
-                y = document.text(x, y, words, 10) + 6
+            y = document.text(x, y, task.key_heading, 10, is_bold=True) + 4
+            for words in puzzle.key_deductions():
+                y = document.text(x, y, words, 9) + 5
         document.end_page()
     document.save(stream, "key")
 

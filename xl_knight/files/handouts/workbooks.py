@@ -32,6 +32,7 @@ from xl_knight.files.xlsx.package import write_package
 from xl_knight.tours.deadline import report_progress
 from xl_knight.tours.position import Position
 from xl_knight.tours.puzzles.making import Puzzle
+from xl_knight.workbook_format import HINTS_LABEL, NAME_LABEL
 
 _STATUS_ROW, _SETTINGS_ROW, _TOP = 5, 7, 10
 _MIN_WIDTH = 760  # pixels, for the rules
@@ -40,7 +41,7 @@ _STATES = {"wrong": style.WRONG, "knight": style.END, "legal": style.LEGAL, "cut
 
 
 def write_tasks(tasks: Sequence[Task], stream: BinaryIO) -> None:
-    draft = Draft("handout")
+    draft = Draft(tasks[0].kind)
     for done, task in enumerate(tasks):
         report_progress(done, len(tasks))
         _add_task(draft, task)
@@ -109,10 +110,10 @@ def _add_name_and_hints(draft: Draft, sheet: Worksheet, layout: Layout, beside: 
     row = _SETTINGS_ROW
     label = {"font": font(10, style.MUTED), "alignment": aligned("left")}
     field = {"font": font(11, bold=True), "fill": fill(style.INPUT), "protection": _UNLOCKED}
-    draft.put(sheet, Area(row, 2, row, layout.left), "Name", **label)
+    draft.put(sheet, Area(row, 2, row, layout.left), NAME_LABEL, **label)
     name, line = Area(row, layout.left + 1, row, layout.framed.right), Border(bottom=Side("thin", "FF" + style.INK))
     draft.put(sheet, name, None, number_format="@", border=line, alignment=aligned("left"), **field)
-    draft.put(sheet, Area(row, beside.left - 1, row, beside.left), "Hints", **label)
+    draft.put(sheet, Area(row, beside.left - 1, row, beside.left), HINTS_LABEL, **label)
     hints = cell_at(row, beside.left + 1)
     draft.put(sheet, hints, "No", border=box(style.INK), alignment=aligned(), **field)
     sheet.add_data_validation(DataValidation("list", '"No,Yes"', sqref=str(hints), allowBlank=True))
@@ -153,12 +154,11 @@ def _add_solution(draft: Draft, task: Task, puzzle: Puzzle, key: Key) -> None:
     set_widths(sheet, right, 440)
     set_heights(sheet, 1, 32, 36, 4)
     sheet.sheet_view.zoomScale = max(70, layout.zoom(beside=460, above=150))
-    about = f"The given numbers are purple. Seed {key.seed}. To make this set again: {key.command}"
-    _add_heading(draft, sheet, f"Key to {task.heading}", [about], right)
-    draft.put(sheet, cell_at(layout.top - 1, right), "The first deductions", font=font(11, bold=True))
-    for row, words in enumerate(puzzle.first_deductions(), layout.top):
-        set_heights(sheet, row, layout.pixels)
-        draft.put(sheet, cell_at(row, right), words, font=font(10), alignment=aligned("left", wrap=True))
+    _add_heading(draft, sheet, f"Key to {task.heading}", [key.about], right)
+    draft.put(sheet, cell_at(layout.top - 1, right), task.key_heading, font=font(11, bold=True))
+    beside = Area(layout.top, right, max(layout.framed.bottom, layout.top + 6), right)
+    looks = {"font": font(10), "alignment": aligned("left", "top", wrap=True)}
+    draft.put(sheet, beside, "\n\n".join(puzzle.key_deductions()), **looks)
 
     points = moves_of(tour)
     xs, ys = (Area(1, col, len(points), col) for col in (right + 2, right + 3))
@@ -170,7 +170,7 @@ def _add_solution(draft: Draft, task: Task, puzzle: Puzzle, key: Key) -> None:
     chart.series.append(charts.series("Path", sheet.title, xs, ys, points, charts.line(style.LINE, 1.25)))
     sheet.add_chart(chart, anchor(layout.squares))
     draft.extras[sheet.title].alt_texts.append("The solution's path, as a line.")
-    _print_on_one_page(sheet, Area(1, 1, max(layout.framed.bottom, layout.top + 2), right))
+    _print_on_one_page(sheet, Area(1, 1, beside.bottom, right))
 
 
 def _print_on_one_page(sheet: Worksheet, shown: Area) -> None:

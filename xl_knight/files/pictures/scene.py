@@ -21,7 +21,8 @@ from xl_knight.files.pictures.shapes import (
     Text,
     knight_figure,
 )
-from xl_knight.tours.board import Board, Square, column_name, is_dark, squares_along
+from xl_knight.tours.board import Board, Square, column_name, is_dark, is_jump, squares_along, squares_where
+from xl_knight.tours.faults import Fault
 from xl_knight.tours.position import Position
 
 MAX_PIXELS = 6000
@@ -50,11 +51,16 @@ _PAPER = Palette(style.PAPER, style.INK, style.PAPER, style.PAPER_DARK, style.PA
 
 
 class Look(NamedTuple):
-    """With no `style`, the board's size chooses one. `pixels` is the picture's longer side."""
+    """With no `style`, the board's size chooses one. `pixels` is the picture's longer side.
+
+    The steps in `given` are marked as a puzzle's, and the squares of a `fault` as wrong.
+    """
 
     style: Style | None = None
     pixels: int | None = None
     is_on_paper: bool = False
+    given: frozenset[int] = frozenset()
+    fault: Fault | None = None
 
 
 def style_for(board: Board, look: Look) -> Style:
@@ -108,7 +114,7 @@ class Scene:
         self.path_squares = squares_along(board, position.route)
         self.style = style_for(board, look)
         self._colours = _PAPER if look.is_on_paper else _PALE if self.style == "dots" else _SCREEN
-        self._is_on_paper = look.is_on_paper
+        self._is_on_paper, self._given, self._fault = look.is_on_paper, look.given, look.fault
         sides = max(board.rows, board.cols)
         if look.pixels:
             self.label_size, self.frame = _frame_for(board, look.pixels / (sides + 1), self.style)
@@ -130,11 +136,13 @@ class Scene:
             yield self.path(0, len(self.path_squares) - 1)
         if self.position.is_closed:
             yield from self._closing_move()
-        knight = self.position.knight
-        for step, square in self.position.steps().items():
-            if square != knight:
+        if self._fault:
+            yield from self._fault_marks(self._fault)
+        numbers, knight = self.position.numbers, self.position.knight
+        for step, square in sorted(zip(numbers[numbers > 0].tolist(), squares_where(numbers > 0), strict=True)):
+            if square != knight or self._fault:  # a fault is told by its numbers, which the knight would hide
                 yield from self.mark(square, step)
-        if knight:
+        if knight and not self._fault:
             yield from self.knight(knight)
 
     def ground(self) -> Iterator[Shape]:
@@ -156,10 +164,11 @@ class Scene:
             yield Disc(centre, self.side * 0.12, ink)
         else:
             radius = self.side * (0.27 if len(self.board) < 100 else 0.31)
-            yield Disc(centre, radius, ink)
-            if step > 1:
+            is_solid = step == 1 or step in self._given
+            yield Disc(centre, radius, style.GIVEN.colour if step in self._given else ink)
+            if not is_solid:
                 yield Disc(centre, radius - self.stroke * 0.6, style.PAPER)
-            yield Text(centre, str(step), self.side * _number_share(self.board), style.INK if step > 1 else style.PAPER)
+            yield Text(centre, str(step), self.side * _number_share(self.board), style.PAPER if is_solid else style.INK)
 
     def knight(self, square: Square) -> Iterator[Shape]:
         """On small squares it is drawn larger than its square, so that it can be found."""
@@ -176,10 +185,28 @@ class Scene:
         if self.style == "line":
             yield Line([self._at(last), self._at(first)], self.stroke, self._colours.line)
             return
-        down, right = first.row - last.row, first.col - last.col
+        yield from self._dashes(last, first)
+
+    def _dashes(self, start: Square, end: Square) -> Iterator[Shape]:
+        down, right = end.row - start.row, end.col - start.col
         for dash in range(3, 17, 3):
-            points = [self._at(last, right * share / 20, down * share / 20) for share in (dash, dash + 1.9)]
+            points = [self._at(start, right * share / 20, down * share / 20) for share in (dash, dash + 1.9)]
             yield Line(points, self.stroke * 1.25, style.CLOSING_LINE)
+
+    def _fault_marks(self, fault: Fault) -> Iterator[Shape]:
+        """A red ring on each square at fault, dashes for a move that is no jump, and the legal moves that follow."""
+        steps, reached = self.position.steps(), len(self.path_squares)
+        for step, square in steps.items():
+            if step > reached and step - 1 in steps and is_jump(steps[step - 1], square):
+                yield Line([self._at(steps[step - 1]), self._at(square)], self.stroke * 0.6, style.MUTED)
+        squares = [square for square in (fault.other, fault.square) if square]
+        if fault.kind == "no jump" and fault.other and fault.square:
+            yield from self._dashes(fault.other, fault.square)
+        for square in squares:
+            yield Disc(self._at(square), max(9, self.side * 0.46), style.CLOSING_LINE)
+            yield Disc(self._at(square), max(7, self.side * 0.39), style.WRONG)
+            if fault.kind == "no number":
+                yield Text(self._at(square), "?", self.side * 0.5, style.INK)
 
     def _chessboard(self) -> Iterator[Shape]:
         board, colours = self.board, self._colours

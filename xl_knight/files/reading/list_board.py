@@ -157,7 +157,7 @@ def _on_a_board(squares: SquareList, options: ReadOptions) -> Grid:
             start, before = square_of(entry.origin), square_of(entries[step - 2])
             move = f"{board.name(start)} to {board.name(square)} (line {entry.line + 1})"
             cause = "does not follow on:" if is_jump(start, square) else "is not a knight's move, and"
-            flaw = Fault("no jump", f"{move} {cause} the move before it ends on {board.name(before)}", square)
+            flaw = Fault("no jump", f"{move} {cause} the move before it ends on {board.name(before)}", square, start)
             break
         if numbers[square] or square in board.without:
             cause = f"is visited twice, at steps {numbers[square]} and {step}" if numbers[square] else "is a hole"

@@ -29,7 +29,8 @@ _LINKING_WORDS = re.compile(
 _NAME = re.compile(r"([A-Za-z]{1,5})(\d{1,8})")
 _WORD = re.compile(r"(?<![^\W\d_])(?![Nn]\b)(?:[^\W\d_]{6,}|[^\W\d_]++(?!\d))")
 _ADDRESS = re.compile(r"(?:(?<!\w)\w{1,31}!)?\$([A-Za-z]{1,3})\$(?=\d)")
-_NO_SQUARE = re.compile(r"\b\d{4}[-/]\d\d[-/]\d\d|\b\d\d?:\d\d:\d\d(?:[.,]\d+)?|(?<=\d)\.0+\b|\b\d+ ?[x×] ?\d+\b")
+_NO_SQUARE = re.compile(r"\b\d{4}[-/]\d\d[-/]\d\d|\b\d\d?:\d\d:\d\d(?:[.,]\d+)?|\b\d+ ?[x×] ?\d+\b")
+_DECIMAL = re.compile(r"(?<![\w.])\d{1,8}(?:(?:\.\d+)?[eE]\+0?\d|\.\d+)\b")
 _FILE_THEN_RANK = re.compile(r"(?<![\w'’])['\"]?([A-Za-z])['\"]?[,\t ]{1,9}(\d+)\b")
 _FEN = re.compile(r"(?i)(?<![\w/])(?:[\dpnbrqk]{1,20}/){4,20}[\dpnbrqk]{1,20}(?= [wb] )")
 _START = re.compile(r"(?i)\b(?:start|begin|initial|origin|from)")
@@ -171,7 +172,9 @@ class _Lists:
                 text = self.texts[line].strip()
                 is_a_caption = re.search(r"[^\W\d_]{3}|^\W*[xyrc]\W+[xyrc]\W*$", text, re.I) or _FEN.search(text)
                 cuts_a_table = line + outwards in by_edge and template_of(text)[:4] == template_of(self.texts[edge])[:4]
-                if cuts_a_table or not is_a_caption:
+                separators = [re.findall(r"[,;\t]", self.texts[one]) for one in (line, edge)]
+                is_a_row = separators[0] == separators[1] != [] and re.search(r"(?:^|[,;\t]) *\d+ *(?:$|[,;\t])", text)
+                if cuts_a_table or (is_a_row and len(_WORD.findall(text)) < 2) or not is_a_caption:
                     return self._left_over(line, part, "Write it as a square")
         return None
 
@@ -189,7 +192,8 @@ def _in_plain_notation(text: str) -> str:
     >>> [_in_plain_notation(text) for text in ("09:30:00 Nf3", "$E$5", "R1C2", "1,b,4", "8/8/8/8/1N6 w - -")]
     [' f3', 'E5', '(1,2)', '1,b4', 'start b1 w - -']
     """
-    has_crosses, text = re.search(r"\d x \d", text), re.sub(r"(?<![\d.])\d+\.\d+\b", "0", _NO_SQUARE.sub("", text))
+    has_crosses = re.search(r"\d x \d", text)
+    text = _DECIMAL.sub(lambda number: str(int(float(number[0]))), _NO_SQUARE.sub("", text))
     if not _LETTER.search(text):
         return text
     text = _FEN.sub(_knights_of, _ADDRESS.sub(r"\1", re.sub(r"\bNx?(?=[a-z]\d)", "", text)))
@@ -254,7 +258,9 @@ def _mentions(text: str, line: int, are_names: bool) -> list[Entry]:
 
 def _pairs(lines: list[tuple[int, str]]) -> Iterator[list[Entry]]:
     """Yield each way to take the numbers as squares that makes most of the moves legal."""
-    for skipped in (0, 1) if len(lines) > 1 and len(re.findall(r"\d+", lines[0][1][:99])) <= 3 else (0,):
+    for skipped in (
+        (0, 1) if len(lines) > 1 and re.fullmatch(r"\d+(\D+\d+){0,2}", lines[0][1].strip(" ()[]:=")) else (0,)
+    ):
         kept = lines[skipped:]  # the first line may give the size, or the number of steps
         sample = [digits for _, text in kept[:_SAMPLE] for digits in re.findall(r"\d+", text[:500])][:_SAMPLE]
         counts = {len(re.findall(r"\d+", text)) for _, text in kept[:_SAMPLE] if len(text) < 24}

@@ -290,4 +290,5 @@ def _may_be_a_mark(text: str) -> bool:
     """A slip such as 1O or 9.5 is no mark, and nor is a word."""
     if re.fullmatch(r"-\d+", text):
         return True
-    return len(_plain(text)) <= 4 and not re.search(r"\d", text) and not is_word(text) and text != NO_RESULT
+    is_short = len(_plain(text)) <= 4 and text.isprintable()
+    return is_short and not re.search(r"\d", text) and not is_word(text) and text != NO_RESULT

@@ -5,12 +5,17 @@ A level may use its own deductions and those of the levels before it, and the pl
 """
 
 from collections.abc import Callable, Iterator
+from functools import reduce
+from itertools import groupby
+from operator import or_
 from typing import Literal, NamedTuple, get_args
 
+from xl_knight.errors import listed
 from xl_knight.tours.puzzles.knowledge import Knowledge, Squares, each
 
 Level = Literal["easy", "medium", "hard"]
 LEVELS: tuple[Level, ...] = get_args(Level)
+_MAX_FORCED = 8  # steps that the account of a trial names
 
 
 class Finding(NamedTuple):
@@ -42,12 +47,32 @@ def deduce(known: Knowledge, level: Level, goal: int | None = None) -> bool:
     return True
 
 
-def explanations(known: Knowledge) -> Iterator[str]:
-    """Solve one step at a time, and say why each is where it is."""
-    while known.free:
-        deduction, finding = next((one, found) for one in DEDUCTIONS for found in one.find(known))
-        yield deduction.explain(known, finding)
-        known.place(finding.step, finding.square)
+def explanations(known: Knowledge, level: Level) -> Iterator[str]:
+    """Solve one step at a time, and explain each deduction of this level. Easier ones are only listed."""
+    easier: list[int] = []
+    for deduction, finding in _one_at_a_time(known, level):
+        if deduction.level == level:
+            lead = f"Easier deductions place {_steps_in_words(easier)}. " if easier else ""
+            yield lead + deduction.explain(known, finding)
+            easier = []
+        else:
+            easier.append(finding.step)
+
+
+def _one_at_a_time(known: Knowledge, level: Level) -> Iterator[tuple[Deduction, Finding]]:
+    """Each finding is placed when the next is asked for."""
+    while found := next(((one, finding) for one in _UP_TO[level] for finding in one.find(known)), None):
+        yield found
+        known.place(found[1].step, found[1].square)
+
+
+def _steps_in_words(steps: list[int]) -> str:
+    """
+    >>> _steps_in_words([9, 2, 3, 4, 12, 13])
+    '2–4, 9 and 12–13'
+    """
+    runs = ([step for _, step in run] for _, run in groupby(enumerate(sorted(steps)), lambda at: at[1] - at[0]))
+    return listed([f"{run[0]}–{run[-1]}" if run[1:] else str(run[0]) for run in runs])
 
 
 def _beside_placed_steps(known: Knowledge) -> Iterator[Finding]:
@@ -112,11 +137,30 @@ def _by_trying_one_of_two(known: Knowledge) -> Iterator[Finding]:
 
 
 def _explain_trial(known: Knowledge, finding: Finding) -> str:
-    other = known.bits.name(finding.ruled_out)
+    other, trial = known.bits.name(finding.ruled_out), known.supposing(finding.step, finding.ruled_out)
+    forced = []
+    for _, (step, square, _) in _one_at_a_time(trial, "medium"):
+        if trial.is_impossible():
+            break
+        forced.append(f"{step} on {known.bits.name(square)}")
+    forced[_MAX_FORCED:] = [f"{len(forced) - _MAX_FORCED} more"] if forced[_MAX_FORCED + 1 :] else forced[_MAX_FORCED:]
+    follows = f" That forces {listed(forced)}." if forced else ""
     return (
-        f"{_claim(known, finding)}: it could only be there or on {other}. Try {other}, fill in what follows, and a "
-        "step is left with no square, or a square with no step."
+        f"{_claim(known, finding)}: it could only be there or on {other}. Try {other}.{follows} Then {_clash(trial)}."
     )
+
+
+def _clash(known: Knowledge) -> str:
+    """Say why this is impossible."""
+    placed, reached = known.placed, known.free
+    for step in known.steps:
+        reached = (placed[step] or known.free) & (known.bits.a_jump_from(reached) if step > 1 else -1)
+        if not reached:
+            start = _step_at(known, max(earlier for earlier in range(step) if placed[earlier]))
+            goal = _step_at(known, step) if placed[step] else f"any free square for step {step}"
+            return f"no chain of jumps over free squares leads from {start} to {goal}"
+    uncovered = known.bits.all & ~reduce(or_, known.possible())
+    return f"no step can reach {known.bits.name(next(each(uncovered)))}"
 
 
 def _claim(known: Knowledge, finding: Finding) -> str:

@@ -22,6 +22,7 @@ from xl_knight.tours.symmetry import symmetries_of
 from xl_knight.tours.tour import Tour
 
 MAX_SIDE, MAX_PUZZLES = 12, 100
+_KEY_LENGTH = 700  # characters
 _TRIES = 200  # for each puzzle. A count, and not a time, so that a seed gives the same set on any computer.
 
 
@@ -34,8 +35,10 @@ class Puzzle(NamedTuple):
     def position(self) -> Position:
         return Position.of(self.solution.board, self.clues)
 
-    def first_deductions(self, count: int = 3) -> list[str]:
-        return list(islice(explanations(Knowledge.of(Bits(self.solution.board), self.clues)), count))
+    def key_deductions(self) -> list[str]:
+        """Return the first three that make it its level, or as many as a key has room for."""
+        texts = list(islice(explanations(Knowledge.of(Bits(self.solution.board), self.clues), self.level), 3))
+        return [text for count, text in enumerate(texts, 1) if count == 1 or len("".join(texts[:count])) < _KEY_LENGTH]
 
 
 def require_hand_size(board: Board) -> None:

@@ -1,0 +1,232 @@
+"""A class hands its sheets back, as pupils leave them, and the teacher gets a mark book."""
+
+import csv
+import shutil
+from pathlib import Path
+
+import openpyxl
+import pytest
+from openpyxl.workbook.defined_name import DefinedName
+
+from tests.cli.test_handouts import boards_in, clues_in
+from tests.files.test_cases import TOUR, grid
+from xl_knight.cli import main
+
+
+class Pupil:
+    """Types into a copy of a handout, whose Board begins at C10 and whose name line is D7."""
+
+    def __init__(self, handout, name=None):
+        self.book = openpyxl.load_workbook(handout, data_only=True)
+        self.sheets = self.book.worksheets
+        self.sheets[-1]["D7"] = name
+        self.sheets[-1]["D7"].data_type = "s"  # as the cell's format makes it
+
+    def types(self, sheet, entries):
+        for entry, (row, col) in entries:
+            self.sheets[sheet].cell(10 + row, 3 + col, entry)
+        return self
+
+    def saves(self, name):
+        self.book.save(name)
+
+
+@pytest.fixture(scope="module")
+def handed_out(tmp_path_factory):
+    path = tmp_path_factory.mktemp("class") / "set.xlsx"
+    main(["puzzle", str(path), "--size", "6", "--count", "3", "--seed", "1"])
+    return path
+
+
+@pytest.fixture
+def to_fill(cli, handed_out, capsys):
+    """For each puzzle, the steps that are not given, with their squares."""
+    shutil.copy(handed_out, "set.xlsx")
+    capsys.readouterr()
+    keys = boards_in(handed_out.with_stem("set-key"))
+    return [
+        sorted(clues_in(key).items() - clues_in(task).items())
+        for key, task in zip(keys, boards_in(handed_out), strict=True)
+    ]
+
+
+def solved(to_fill, name=None):
+    pupil = Pupil("set.xlsx", name)
+    for sheet, entries in enumerate(to_fill):
+        pupil.types(sheet, entries)
+    return pupil
+
+
+def rows_of(name, sheet, first):
+    return list(openpyxl.load_workbook(name, data_only=True)[sheet].iter_rows(min_row=first, values_only=True))
+
+
+def report_rows():
+    return list(csv.reader(Path("marks.csv").read_text("utf-8-sig").splitlines()))[1:]
+
+
+def name_of(square):
+    return f"{'abcdef'[square[1]]}{6 - square[0]}"
+
+
+def test_the_mark_book_has_a_row_for_each_pupil_and_a_sheet_of_faults(cli, to_fill, validate, in_calc, tmp_path):
+    one, two, three = map(len, to_fill)
+    solved(to_fill, "Ada Lovelace").saves("a.xlsx")
+    (first, here), (second, there), *rest = to_fill[0]
+    Pupil("set.xlsx", "=1+1").types(0, [(first, there), (second, here), *rest]).types(2, to_fill[2][-3:]).saves(
+        "b.xlsx"
+    )
+    Path("c.xlsx").write_text("Sorry!")
+    for files in ("?.xlsx", "?.xlsx marks.xlsx"):  # a wildcard may find the first mark book
+        assert cli(f"check {files} --task set.xlsx --report marks.xlsx")[0] == 2
+    validate("marks.xlsx")
+    assert rows_of("marks.xlsx", "Marks", 5)[0][2:5] == ("Solved of 3", f"Right of {one + two + three}", "Result")
+    assert rows_of("marks.xlsx", "Marks", 6) == [
+        (
+            "Ada Lovelace",
+            "a.xlsx",
+            3,
+            one + two + three,
+            *(cell for n in (one, two, three) for cell in ("Solved", n, 0, 0)),
+        ),
+        (
+            "=1+1",
+            "b.xlsx",
+            0,
+            one + 1,
+            "Mistakes",
+            one - 2,
+            2,
+            0,
+            "Not attempted",
+            *[None] * 3,
+            "Unfinished",
+            3,
+            0,
+            three - 3,
+        ),
+        (None, "c.xlsx", 0, 0, *("Unreadable", None, None, None) * 3),
+    ]
+    faults = rows_of("marks.xlsx", "Faults", 2)
+    assert [row[1:4] for row in faults[:2]] == [
+        ("b.xlsx", "Puzzle 1", "Mistakes"),
+        ("b.xlsx", "Puzzle 3", "Unfinished"),
+    ]
+    assert faults[0][4].endswith("Wrong squares: {} and {}.".format(*map(name_of, sorted([here, there]))))
+
+    document = in_calc(shutil.copy("marks.xlsx", tmp_path / "open.xlsx")).document
+    cells = document.Sheets.getByName("Marks").getCellRangeByName
+    cells("E7").String, cells("F7").Value = "Solved", one  # the teacher is lenient
+    document.calculateAll()
+    assert cells("A7:D7").DataArray == (("=1+1", "b.xlsx", 1, one + 3),)
+    openpyxl.load_workbook("marks.xlsx").save("marks.xlsx")
+    assert "may hold your work" in cli("check a.xlsx --report marks.xlsx")[2]
+
+
+def test_the_squares_reached_of_a_puzzle_are_those_that_are_right(cli, to_fill):
+    (first, here), (second, there), *rest = to_fill[0]
+    Pupil("set.xlsx").types(0, [(first, there), (second, here), *rest]).types(2, to_fill[2]).saves("b.xlsx")
+    assert "Puzzle 2: Unfinished: not attempted." in cli("check b.xlsx --task set.xlsx --report marks.csv")[1]
+    assert [row[1:3] for row in report_rows()] == [["not a tour", "34"], ["unfinished", "0"], ["open tour", "36"]]
+
+
+@pytest.mark.parametrize(
+    "change", ["renamed", "names swapped", "reordered", "no names", "no names, hints on", "copied"]
+)
+def test_answers_are_matched_by_what_they_hold(cli, to_fill, change):
+    pupil = solved(to_fill[:2], "Ada")
+    book, sheets = pupil.book, pupil.sheets
+    if change == "copied":
+        pupil.sheets = [*sheets[:2], book.copy_worksheet(sheets[2])]
+        pupil.sheets[2].defined_names["Board"] = DefinedName("Board")
+    pupil.types(2, to_fill[2][:-1])
+    titles = {"renamed": ["Puzzle 1", "Done!"], "names swapped": ["Puzzle 2", "Puzzle 1"]}.get(change, [])
+    for title, sheet in [*zip("xy", sheets[: len(titles)], strict=False), *zip(titles, sheets, strict=False)]:
+        sheet.title = title
+    for sheet in book:
+        sheet.defined_names["Board"].attr_text = f"'{sheet.title}'!$C$10:$H$15"
+        if change.startswith("no names"):
+            sheet.defined_names.clear()
+    if change == "no names, hints on":
+        sheets[2]["M11"], sheets[2]["O12"] = 2, 3
+    if change == "reordered":
+        book.move_sheet(sheets[0], 2)
+    pupil.saves("ada.xlsx")
+    assert cli("check ada.xlsx --task set.xlsx --report marks.xlsx")[0] == 1
+    [row] = rows_of("marks.xlsx", "Marks", 6)
+    assert (row[0], row[4::4], row[-3:]) == ("Ada", ("Solved", "Solved", "Unfinished"), (len(to_fill[2]) - 1, 0, 1))
+
+
+@pytest.mark.parametrize("slip", ["1O", "twelve", "l", 9.5, 0])
+@pytest.mark.parametrize("suffix", ["xlsx", "txt"])
+def test_a_slip_is_one_wrong_square_of_one_puzzle(cli, to_fill, slip, suffix):
+    square = to_fill[0][5][1]
+    solved(to_fill).types(0, [(slip, square)]).saves("ada.xlsx")
+    Path("ada.txt").write_text("Name: Ada\n\n" + "\n".join(grid(str, " ", rows=rows) for rows in boards_in("ada.xlsx")))
+    status, output, _ = cli(f"check ada.{suffix} --task set.xlsx --report marks.xlsx")
+    [row] = rows_of("marks.xlsx", "Marks", 6)
+    assert (status, row[4::4], row[5]) == (1, ("Mistakes", "Solved", "Solved"), len(to_fill[0]) - 1), output
+    assert row[0] == ("Ada" if suffix == "txt" else None)
+
+
+def test_an_answer_that_cannot_be_read_or_is_missing_costs_only_its_own_puzzle(cli, to_fill):
+    solved(to_fill).saves("ada.xlsx")
+    first, second, third = (grid(rows=rows) for rows in boards_in("ada.xlsx"))
+    Path("short.txt").write_text("\n".join([first[:-7] + "\n", second, third]))
+    Path("two.txt").write_text("\n".join([third, second]))
+    cli("check short.txt two.txt --task set.xlsx --report marks.xlsx")
+    assert [row[4::4] for row in rows_of("marks.xlsx", "Marks", 6)] == [
+        ("Unreadable", "Solved", "Solved"),
+        ("No answer", "Solved", "Solved"),
+    ]
+
+
+def test_a_number_that_is_there_twice_is_named_as_the_sheet_names_it(cli, to_fill, in_calc, tmp_path):
+    (_, early), (_, later), *_, (other, _), (last, _) = to_fill[0]
+    book = openpyxl.load_workbook("set.xlsx")
+    for entry, (row, col) in [*to_fill[0], (last, early), (other, later)]:
+        book.active.cell(10 + row, 3 + col, entry)
+    book.save("ada.xlsx")
+    _, _, _, number, *_, one, _, two = (
+        in_calc(tmp_path / "ada.xlsx").document.Sheets[0].getCellRangeByName("B5").String.split()
+    )
+    line = cli("check ada.xlsx --task set.xlsx")[1].splitlines()[0]
+    assert f"the number {number} is there twice, at {one} (cell" in line
+    assert f"and {two[:-1]} (cell" in line
+
+
+def test_a_closed_game_knows_that_it_is_closed_and_its_wrong_squares_are_the_red_ones(cli):
+    cli("game closed.xlsx --size 6 --closed")
+    cli("game open.xlsx --size 6")
+    cli("export tour.csv --size 6 --start a1 --end f1")
+    steps = sorted(clues_in([list(map(int, line.split(","))) for line in Path("tour.csv").read_text().split()]).items())
+    Pupil("closed.xlsx", "Ada").types(0, steps).saves("a.xlsx")
+    Pupil("closed.xlsx", "Bob").types(0, [*steps[:9], (10, steps[10][1])]).saves("b.xlsx")
+    assert cli("check a.xlsx --task open.xlsx")[0] == 0
+    assert cli("check a.xlsx b.xlsx --task closed.xlsx --report marks.xlsx")[1].startswith(
+        "a.xlsx: An open tour, not a"
+    )
+    assert rows_of("marks.xlsx", "Marks", 6) == [
+        ("Ada", "a.xlsx", 0, 36, "Not closed", 36, 0, 0),
+        ("Bob", "b.xlsx", 0, 9, "Mistakes", 9, 1, 26),
+    ]
+
+
+@pytest.mark.parametrize("name", ["=1+1.csv", "+1.csv", "@a.csv", "-1.csv"])
+def test_every_column_of_a_report_stays_text(cli, name):
+    cli("check", "--report", "marks.csv", "--", name)
+    [[file, verdict, reached, fault]] = report_rows()
+    assert (file, verdict, reached, fault.partition(" does not")[0]) == (f"./{name}", "unreadable", "", f"./{name}")
+
+
+def test_a_report_is_replaced_unless_it_was_edited_and_is_never_an_answer(cli):
+    for rows in (TOUR, TOUR[:4]):
+        Path("ann.txt").write_text(grid(rows=rows))
+        cli("check ann.txt --report marks.csv")
+    assert report_rows()[0][1] == "unreadable"
+    edited = Path("marks.csv").read_bytes().replace(b"missing", b"missing, but she was ill")
+    Path("marks.csv").write_bytes(edited)
+    assert "may hold your work" in cli("check ann.txt --report marks.csv")[2]
+    assert "marks.csv is a report" in cli("check marks.csv --report marks.csv")[2]
+    assert "marks" not in cli("check ann.txt marks.csv --report new.csv")[1]
+    assert Path("marks.csv").read_bytes() == edited
