@@ -211,3 +211,10 @@ def test_a_closed_loop_is_one_puzzle_wherever_it_starts(cli, monkeypatch):
     status, _, message = cli("puzzle set.xlsx --size 5x6 --closed --count 4 --seed 1")
     assert status == 3
     assert "gave 3 different puzzles" in message
+
+
+def test_the_key_on_paper_prints_the_name_of_the_file_as_far_as_it_can(cli):
+    for name, shown in (("Łuk.txt", "Łuk.txt"), ("лук.txt", "Each ? is a letter")):
+        Path(name).write_text("1 . . .\n. . . .\n. . . .\n")
+        cli("puzzle", "it.pdf", "--from", name)
+        assert shown in " ".join(text_in("it-key.pdf")[0].split())

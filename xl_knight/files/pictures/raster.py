@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import BinaryIO
 
-from PIL import GifImagePlugin, Image, ImageChops, ImageDraw, ImageFont
+from PIL import GifImagePlugin, Image, ImageDraw, ImageFont
 
 from xl_knight.files import seal
 from xl_knight.files.pictures.scene import Picture, Scene
@@ -18,6 +18,7 @@ from xl_knight.workbook_format import DEFAULT_DELAY_MS
 
 _LAST_FRAME_MS, _MAX_DURATION_MS = 3000, 30_000
 _COLOURS = 128
+_KNIGHT_PIXELS = 12  # from its centre to its edge, on the smallest squares
 _LEAVE_IN_PLACE = 1  # what a viewer does with a frame when it shows the next
 
 
@@ -90,31 +91,36 @@ def write_gif(picture: Picture, stream: BinaryIO) -> None:
 
 def _encoded(scene: Scene) -> Iterator[bytes]:
     steps = max(1, len(scene.path_squares))
-    previous = None
-    for step, frame in enumerate(_frames(scene), 1):
+    for step, (patch, corner) in enumerate(_patches(scene), 1):
         report_progress(step, steps)
-        if previous is None:
-            yield from GifImagePlugin.getheader(frame.copy(), info={"loop": 0, "optimize": False})[0]
-            changed = (0, 0, *frame.size)
-        else:
-            changed = ImageChops.difference(frame, previous).getbbox() or (0, 0, 1, 1)
+        if step == 1:
+            yield from GifImagePlugin.getheader(patch.copy(), info={"loop": 0, "optimize": False})[0]
         duration = _LAST_FRAME_MS if step >= steps else min(DEFAULT_DELAY_MS, _MAX_DURATION_MS // steps)
-        yield b"".join(
-            GifImagePlugin.getdata(frame.crop(changed), changed[:2], duration=duration, disposal=_LEAVE_IN_PLACE)
-        )
-        previous = frame
+        yield b"".join(GifImagePlugin.getdata(patch, corner, duration=duration, disposal=_LEAVE_IN_PLACE))
 
 
-def _frames(scene: Scene) -> Iterator[Image.Image]:
+def _patches(scene: Scene) -> Iterator[tuple[Image.Image, tuple[int, int]]]:
+    """Yield each frame with its corner. Between the first and the last, that is only the part round a move."""
     trail, canvas = Canvas(scene.size), Canvas(scene.size)
     canvas.draw(scene.whole())
     # One palette, from the frame that has every colour, keeps what is still from flickering.
     last = canvas.finished().quantize(_COLOURS, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
     trail.draw(scene.ground())
+    box = (0, 0, *scene.size)
     for index, square in enumerate(scene.path_squares[:-1]):
         if index:
-            trail.draw([scene.path(index - 1, index), *scene.mark(scene.path_squares[index - 1], index)])
-        canvas.image.paste(trail.image)
+            move = scene.path(index - 1, index)
+            trail.draw([move, *scene.mark(scene.path_squares[index - 1], index)])
+            box = _box_round(move.points, max(0.6 * scene.side, _KNIGHT_PIXELS), scene.size)
+        left, top, right, bottom = (edge * canvas.scale for edge in box)
+        canvas.image.paste(trail.image.crop((left, top, right, bottom)), (left, top))
         canvas.draw(scene.knight(square))
-        yield canvas.finished().quantize(palette=last, dither=Image.Dither.NONE)
-    yield last
+        patch = canvas.image.reduce(canvas.scale, (left, top, right, bottom))
+        yield patch.quantize(palette=last, dither=Image.Dither.NONE), box[:2]
+    yield last, (0, 0)
+
+
+def _box_round(points: list[Point], margin: float, size: tuple[int, int]) -> tuple[int, int, int, int]:
+    xs, ys = zip(*points, strict=True)
+    left, top = (max(0, int(min(values) - margin)) for values in (xs, ys))
+    return left, top, min(size[0], int(max(xs) + margin)), min(size[1], int(max(ys) + margin))

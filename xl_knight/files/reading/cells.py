@@ -75,8 +75,8 @@ class Cells:
         text = text.strip("'\"").strip() if len(text) > 1 else text
         if not text:
             return
-        if _IN_THOUSANDS.fullmatch(text):
-            self._add_text(row, col, text)  # settled when the size is known
+        if text in self._codes or _IN_THOUSANDS.fullmatch(text):
+            self._add_text(row, col, text)  # thousands are settled when the size is known
         elif match := _DECIMAL.fullmatch(text):
             self.add_stored_number(row, col, match[1] or match[2])
         elif match := _MARKED.fullmatch(text):
