@@ -67,7 +67,7 @@ def cli(capsys, tmp_path, monkeypatch):
     """Runs a command in an empty folder, and gives its status, output and messages."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XL_KNIGHT_TRACEBACK", "1")
-    monkeypatch.setattr("xl_knight.files.report.user_cache_path", lambda *_, **__: tmp_path.with_name("cache"))
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda *_, **__: tmp_path.with_name("cache"))
 
     def run(*arguments):
         words = arguments[0].split() if len(arguments) == 1 else [str(argument) for argument in arguments]

@@ -11,9 +11,12 @@ if TYPE_CHECKING:
     from xl_knight.live.buttons import start_knights_tour
     from xl_knight.live.hosts.opening import open_book
     from xl_knight.live.knight_tour import KnightTour
+    from xl_knight.tours.attempt import try_rule
     from xl_knight.tours.board import Board, Square
     from xl_knight.tours.counting import count_tours
+    from xl_knight.tours.listing import all_tours
     from xl_knight.tours.solving.solve import find_tour
+    from xl_knight.tours.study import compare_rules
     from xl_knight.tours.tour import Tour
 
 __all__ = [
@@ -24,12 +27,15 @@ __all__ = [
     "NoTourError",
     "Square",
     "Tour",
+    "all_tours",
+    "compare_rules",
     "count_tours",
     "export_tour",
     "find_tour",
     "open_book",
     "read_tour",
     "start_knights_tour",
+    "try_rule",
 ]
 
 _MODULE_OF = {
@@ -37,12 +43,15 @@ _MODULE_OF = {
     "KnightTour": "live.knight_tour",
     "Square": "tours.board",
     "Tour": "tours.tour",
+    "all_tours": "tours.listing",
+    "compare_rules": "tours.study",
     "count_tours": "tours.counting",
     "export_tour": "files.export",
     "find_tour": "tours.solving.solve",
     "open_book": "live.hosts.opening",
     "read_tour": "files.reading",
     "start_knights_tour": "live.buttons",
+    "try_rule": "tours.attempt",
 }
 
 

@@ -5,10 +5,15 @@ does not name left as it was. The command line, the workbook and the library eac
 change is a flag, a cell or an argument.
 """
 
-from collections.abc import Sequence
-from typing import Literal, NamedTuple
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Literal, NamedTuple, TypeVar
 
-Option = Literal["size", "start", "end", "closed", "rule", "order", "seed", "time_limit", "symmetry", "scramble"]
+Item = TypeVar("Item")
+Option = Literal[
+    "size", "start", "end", "closed", "rule", "order", "seed", "time_limit", "symmetry", "scramble", "style", "pixels"
+]
 
 
 class Use(NamedTuple):
@@ -96,7 +101,7 @@ class Wording:
     def use(self, option: Option, value: str) -> str:
         if option == "size":
             return f"use Board({value.replace('x', ', ')})"
-        return f"pass {option}={value}" if value.isdigit() else f"pass {option}={value!r}"
+        return f"pass {option}={value if value.isdigit() else repr(value or True)}"  # a flag has no value
 
     def leave_out(self, option: Option) -> str:
         return f"leave out {self.name(option)}"
@@ -155,9 +160,24 @@ class GaveUpError(KnightError):
     """A limit was hit before the answer was known. A tour may still exist."""
 
     exit_status = 3
+    positions: int | None = None  # of a search by a rule that ran out of time
+    dead_ends: int | None = None
 
 
 def quoted(value: object) -> str:
     """Return the user's value, short and on one line, for a message."""
     text = str(value)
     return repr(text if len(text) <= 40 else text[:37] + "...")
+
+
+def list_of(values: Iterable[Item], what: str, example: str) -> list[Item]:
+    """Return an argument that must be a collection."""
+    if isinstance(values, str | bytes) or not isinstance(values, Iterable):
+        raise InputError(f"{quoted(values)} is not a list of {what}. Pass one such as {example}.")
+    return list(values)
+
+
+def path_of(value: object) -> Path:
+    if not isinstance(value, str | os.PathLike):
+        raise InputError(f"{quoted(value)} is not the name of a file. Pass one such as 'tour.xlsx'.")
+    return Path(value)

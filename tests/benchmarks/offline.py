@@ -126,6 +126,12 @@ def commands(folder):
     report("`check` of thirty 8x8 workbooks", command("check pupil*.xlsx", 2, "pupil29"), "s")
     gif = python("-c", PEAK, sys.executable, "-m", "xl_knight", "export", "it.gif", "--size", "21")
     report("Peak memory for a 21x21 `.gif`", float(gif), "MB")
+    ratio = command("export it.pdf --size 400") / (svg := command("export it.svg --size 400"))
+    report(f"A 400x400 `.pdf`, against the `.svg` ({svg:.2g} s)", ratio, "× the time")
+    report("A 21x21 `.gif` at 1,200 pixels", command("export it.gif --size 21 --pixels 1200"), "s")
+    counted = command("count --size 5", 3, "1728")
+    report(f"`list --size 5`, against `count` ({counted:.2g} s)", command("list --size 5", 3) / counted, "× the time")
+    report("`list --most 1000` on 8x8, against the same", command("list --most 1000", 3) / counted, "× the time")
     report("`count --rule warnsdorff`", command("count --rule warnsdorff", 1, "7894584"), "s")
     for size, tours in (("5x6", "37568"), ("6", "6637920"), ("5x8", "36122108")):
         report(f"`count --size {size}`", command(f"count --size {size}", 1, tours), "s")

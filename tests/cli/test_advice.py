@@ -2,10 +2,12 @@
 
 import random
 import re
+from contextlib import suppress
 
 import pytest
 
 from tests.oracle import all_tours, is_jump, squares_of
+from xl_knight import Board, find_tour
 from xl_knight.tours.solving import advice, explanation
 
 SQUARE = r"[a-z]\d+"
@@ -23,9 +25,9 @@ def name(rows, square):
     return f"{chr(ord('a') + square[1])}{rows - square[0]}"
 
 
-def command(options):
+def command(options, verb="show"):
     flags = {flag: ",".join(value) if isinstance(value, list) else value for flag, value in options.items()}
-    return "show " + " ".join(f"--{flag} {'' if value is True else value}" for flag, value in flags.items() if value)
+    return f"{verb} " + " ".join(f"--{flag} {'' if value is True else value}" for flag, value in flags.items() if value)
 
 
 def followed(options, suggestion):
@@ -131,3 +133,64 @@ def test_each_way_out_of_an_impossible_symmetry_works(cli, options, ways_out):
 def test_a_way_out_by_a_random_rule_names_the_seed_that_it_was_solved_with(cli):
     [way_out] = suggestions_in(cli("show --size 5 --start b1 --rule warnsdorff --seed 7")[2].strip())
     assert re.fullmatch(rf"use --start {SQUARE} and use --seed 7\.", way_out)
+
+
+class Searched(Exception):
+    pass
+
+
+@pytest.mark.parametrize(
+    ("verb", "options"),
+    [
+        *(("export it.gif", {"size": size, "closed": True}) for size in ("21", "9x49", "4x50")),
+        ("export it.gif --pixels 100 --style line", {"size": "27x15", "closed": True}),
+        ("export it.png --pixels 305 --style numbers", {"size": "7", "closed": True}),
+        *(
+            (f"export it.{kind}", {"size": size, "closed": True})
+            for kind in ("png", "svg", "pdf")
+            for size in ("81x1975", "4x2000")
+        ),
+        *(("export it.xlsx", {"size": size, "closed": True}) for size in ("3x16381", "1048571x3")),
+        *((f"export it.{kind}", {"size": "1x25000000"}) for kind in ("csv", "txt", "json")),
+        ("show", {"size": "399x401", "closed": True, "scramble": True}),
+        *(("show", {"size": size, "symmetry": "quarter"}) for size in ("2x12", "148", "3x7000", "10x12")),
+        ("show", {"size": "149x151", "symmetry": "half"}),
+        ("list --most 1", {"size": "19x21", "closed": True}),
+        ("play", {"size": "3x399", "closed": True}),
+        ("puzzle it.pdf --seed 1 --level hard", {"size": "3"}),
+        ("puzzle it.xlsx --seed 1 --count 4", {"size": "3"}),
+        ("puzzle it.pdf --seed 1 --level medium", {"size": "3", "without": ["b2", "a1", "c1"]}),
+        ("puzzle it.pdf --seed 1", {"size": "4x12", "closed": True}),
+    ],
+)
+def test_a_way_out_is_within_the_limits_of_the_command_that_offers_it(cli, monkeypatch, verb, options):
+    """A large tour is not made: its command has passed every limit when it begins to search."""
+
+    def stop(*_):
+        raise Searched
+
+    status, _, message = cli(command(options, verb))
+    assert (status, "There is a tour if you" in message) == (1, True), message
+    monkeypatch.setattr("xl_knight.cli.options.solve", stop)
+    for way_out in suggestions_in(message):
+        with suppress(Searched):
+            assert cli(command(followed(options, way_out), verb) + " --force" * verb.startswith("puzzle"))[0] == 0, (
+                message
+            )
+
+
+@pytest.mark.parametrize(
+    ("asked", "instead"), [("gif --size 22", "png"), ("gif --size 401", "xlsx"), ("svg --size 3x16382", "csv")]
+)
+def test_a_format_that_is_offered_holds_the_board(cli, asked, instead):
+    assert cli(f"export it.{asked}")[2].endswith(f"Write a .{instead} instead.\n")
+
+
+def test_the_way_out_of_a_start_that_is_the_end_can_be_typed():
+    with pytest.raises(ValueError, match=r"Leave out end and pass closed=True\."):
+        find_tour(Board(8, 8), "a1", "a1")
+
+
+def test_an_option_that_changes_nothing_says_so(cli):
+    plain, scrambled = (cli(f"show --size 6 --symmetry half --seed 1 {flag}") for flag in ("", "--scramble"))
+    assert (scrambled[1], scrambled[2].splitlines()[0][:26]) == (plain[1], "--scramble changes nothing")

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from PIL import Image, ImageSequence
+from PIL import Image, ImageChops, ImageSequence
 
 from tests.oracle import squares_of
 from xl_knight import Board, Square, export_tour, find_tour
@@ -236,3 +236,28 @@ def test_a_long_gif_is_over_in_half_a_minute(cli):
         durations = [frame.info["duration"] for frame in ImageSequence.Iterator(gif)]
     assert len(durations) == 169
     assert 28_000 < sum(durations[:-1]) <= 30_000
+
+
+def test_export_tour_takes_the_style_and_pixels_of_the_command(cli):
+    cli("export theirs.png --size 6 --seed 1 --style line --pixels 300")
+    tour = find_tour(Board(6, 6), seed=1)
+    export_tour(tour, "ours.png", style="line", pixels=300)
+    assert Path("ours.png").read_bytes() == Path("theirs.png").read_bytes()
+    for name, look, words in (
+        ("it.csv", {"style": "line"}, "Leave out style"),
+        ("it.gif", {"pixels": 9}, "needs pixels from"),
+    ):
+        with pytest.raises(ValueError, match=words):
+            export_tour(tour, name, **look)
+
+
+@pytest.mark.parametrize("options", ["--size 5 --pixels 300", "--size 5 --style line", "--size 3x50 --pixels 200"])
+def test_each_frame_of_a_gif_is_the_still_picture_of_the_path_so_far(cli, options):
+    cli(f"export it.gif --seed 1 {options}")
+    cli(f"export it.txt --seed 1 --moves {' '.join(options.split()[:2])}")
+    Path("it.txt").write_text(" ".join(Path("it.txt").read_text().split()[:14]))
+    cli(f"export still.gif --from it.txt --unfinished {options}")
+    with Image.open("it.gif") as whole, Image.open("still.gif") as still:
+        whole.seek(13), still.seek(13)
+        difference = ImageChops.difference(whole.convert("L"), still.convert("L"))
+    assert sum(difference.histogram()[90:]) < 30

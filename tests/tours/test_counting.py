@@ -114,7 +114,7 @@ def test_a_count_that_is_too_large_for_all_starts_at_once_is_made_one_start_at_a
     monkeypatch.setattr(counting, "MAX_POSITIONS", 300)
     with pytest.raises(GaveUpError):
         counting._Counter(Request(Board(5, 5)), counting.Deadline()).tours_from(
-            counting._weighted_starts(Request(Board(5, 5)))
+            dict.fromkeys(counting.distinct_starts(Request(Board(5, 5))), 1)
         )
     assert count_tours(Board(5, 5)) == 1728
 

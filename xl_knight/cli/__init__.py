@@ -14,7 +14,7 @@ from xl_knight.cli.live_commands import addin, doctor, play, workbook
 from xl_knight.cli.options import FlagWording
 from xl_knight.cli.output import safe_streams
 from xl_knight.cli.study_command import study
-from xl_knight.cli.tour_commands import count, export, show
+from xl_knight.cli.tour_commands import count, export, list_tours, show
 from xl_knight.errors import KnightError
 from xl_knight.signals import EndedBySignal, signals_as_interrupts
 
@@ -30,7 +30,7 @@ def commands() -> None:
     """
 
 
-for _command in (export, show, check, workbook, addin, play, game, puzzle, count, study, doctor):
+for _command in (export, show, check, workbook, addin, play, game, puzzle, count, list_tours, study, doctor):
     commands.add_command(_command)
 
 

@@ -16,7 +16,7 @@ from xl_knight.files.report import check_report_target, is_a_report, write_repor
 from xl_knight.tours.features import description
 
 
-@click.command()
+@click.command(short_help="Say whether a grid or a list is a tour, or mark a class.")
 @click.argument("files", metavar="FILE...", type=options.FILE, nargs=-1, required=True)
 @click.option("--closed", is_flag=True, help="Demand a closed tour.")
 @click.option("--size", metavar="8|5x12", help="Rows by columns, for a file that does not show them.")

@@ -27,7 +27,7 @@ from xl_knight.tours.solving.methods import has_tour
 _SECONDS_TO_LOOK = 5
 
 
-@click.command()
+@click.command(short_help="Write a board to tour by hand, as .xlsx or .pdf.")
 @click.argument("file", type=options.FILE)
 @options.size
 @options.start
@@ -52,7 +52,7 @@ def game(file: Path, force: bool, **given: Any) -> None:
         click.echo(f"It cannot be won, and the sheet does not say so. {explain(request, deadline)}")
 
 
-@click.command()
+@click.command(short_help="Write puzzles and their key, as .xlsx or .pdf.")
 @click.argument("file", type=options.FILE)
 @options.size
 @options.closed

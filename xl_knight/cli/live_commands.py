@@ -50,7 +50,7 @@ def _name_what_is_missing(host: str) -> None:
         click.echo(f"{opening}: {finding.subject}: {finding.detail}", err=True)
 
 
-@click.command()
+@click.command(short_help="Build a workbook with buttons, or with formulas alone.")
 @click.argument("file", type=options.FILE)
 @options.size
 @options.without
@@ -89,7 +89,12 @@ def addin(file: Path, host: str | None, force: bool) -> None:
 @click.command()
 @click.argument("file", type=options.FILE, required=False)
 @options.tour_options
-@click.option("--delay", type=click.IntRange(0, MAX_DELAY_MS), metavar="MS", help="[default: the cell Delay, or 250]")
+@click.option(
+    "--delay",
+    type=click.IntRange(0, MAX_DELAY_MS),
+    metavar="MS",
+    help="Milliseconds a move.  [default: the cell Delay, or 250]",
+)
 def play(file: Path | None, delay: int | None, **given: Any) -> None:
     """Animate a tour in Excel or Calc, with no macro.
 
@@ -108,7 +113,11 @@ def play(file: Path | None, delay: int | None, **given: Any) -> None:
             asked.source, asked.grid = file, grid
         _play_on_a_new_board(asked, asked.board(grid.board, str(file)), delay)
     elif file.suffix.lower() in (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"):
-        _animate(show_book(file), lambda board: asked.tour(asked.board(board, f"the Board of {file}")), delay)
+        _animate(
+            show_book(file),
+            lambda board: asked.tour(asked.board(board, f"the Board of {file}"), None, str(file)),
+            delay,
+        )
     else:
         raise InputError(f"{file} is not a workbook. To play the tour in a grid, use --from {file}.")
 
@@ -126,7 +135,7 @@ def _play_on_a_new_board(asked: options.TourOptions, board: Board, delay: int | 
     from xl_knight.live.hosts.opening import show_book
 
     require_live_size(board.rows, board.cols)
-    tour = asked.tour(board)
+    tour = asked.tour(board, lambda other: require_live_size(other.board.rows, other.board.cols))
     # Excel keeps the file locked while it is open, so on Windows it stays behind in the temporary folder.
     with tempfile.TemporaryDirectory(prefix="xl-knight-", ignore_cleanup_errors=True) as folder:
         new = Path(folder, f"{Path(folder).name}.xlsx")

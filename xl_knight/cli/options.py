@@ -20,6 +20,7 @@ from xl_knight.tours.features import keeps
 from xl_knight.tours.request import Request, make_request
 from xl_knight.tours.rules.table import RULES
 from xl_knight.tours.rules.walk import VBA_ORDER
+from xl_knight.tours.solving.advice import Demand
 from xl_knight.tours.solving.solve import solve
 from xl_knight.tours.symmetry import TURNS, parse_turn
 from xl_knight.tours.tour import Tour
@@ -34,7 +35,7 @@ seed = click.option("--seed", type=int, metavar="N", help="The same seed and opt
 time_limit = click.option(
     "--time-limit", type=float, metavar="S", help=f"Seconds for a search.  [default: {TIME_LIMIT:g}]"
 )
-without = click.option("--without", multiple=True, metavar="d4,e5", help="Holes.")
+without = click.option("--without", multiple=True, metavar="d4,e5", help="Squares to cut out of the board.")
 source = click.option("--from", "source", type=FILE, metavar="FILE", help="A grid, shape or list of moves to complete.")
 hole_mark = click.option("--hole-mark", multiple=True, metavar="M", help="A mark that means a hole in the file.")
 free_mark = click.option("--free-mark", multiple=True, metavar="M", help="A mark that means a free square in the file.")
@@ -54,6 +55,19 @@ def _all_of(*options: Callable[[Command], Command]) -> Callable[[Command], Comma
 
 
 shape_options = _all_of(without, source, area, hole_mark, free_mark)
+count_options = _all_of(
+    size,
+    start,
+    end,
+    click.option("--closed", is_flag=True, help="Closed tours only."),
+    shape_options,
+    click.option(
+        "--rule",
+        type=click.Choice(["warnsdorff"], case_sensitive=False),
+        help="Only tours that obey Warnsdorff's rule, with every tie followed.",
+    ),
+    time_limit,
+)
 tour_options = _all_of(
     size,
     start,
@@ -216,11 +230,14 @@ class TourOptions:
             self.scramble,
         )
 
-    def tour(self, board: Board) -> Tour:
+    def tour(self, board: Board, demand: Demand | None = None, giver: str = "") -> Tour:
+        """`giver` is a workbook whose Board settles the size."""
         if self.grid and self.grid.is_full and board == self.grid.board:
             return self._given_tour(self.grid)
-        with in_these_words(self.wording()), working("Searching"):
-            return solve(self.request(board), Deadline(self.time_limit))
+        if self.symmetry and self.scramble:
+            click.echo("--scramble changes nothing here: a symmetric tour has no other pattern.", err=True)
+        with in_these_words(FlagWording(["size"], giver) if giver else self.wording()), working("Searching"):
+            return solve(self.request(board), Deadline(self.time_limit), demand)
 
     def wording(self) -> FlagWording:
         if not self.grid:

@@ -11,14 +11,16 @@ import click
 from xl_knight.cli import options
 from xl_knight.cli.output import working
 from xl_knight.errors import InputError, quoted
+from xl_knight.files import seal
 from xl_knight.files.saving import Target, require_suffix
-from xl_knight.files.seal import is_untouched
+from xl_knight.files.text import table_lines
+from xl_knight.tours.board import Board
 from xl_knight.tours.request import choose_seed
 from xl_knight.tours.rules.table import RULES, Rule, parse_rule
 from xl_knight.tours.study import SIZES, Batch, run_study
 
 
-@click.command()
+@click.command(short_help="Compare the rules, as .xlsx or .csv.")
 @click.argument("file", type=options.FILE)
 @click.option("--sizes", default="5-15", show_default=True, metavar="5-15|8,50", help="Sides of the square boards.")
 @click.option("--rules", default=",".join(RULES), metavar="NAME,NAME", help="The rules to compare.  [default: all]")
@@ -26,23 +28,30 @@ from xl_knight.tours.study import SIZES, Batch, run_study
 @options.seed
 @options.force
 def study(file: Path, sizes: str, rules: str, trials: int, seed: int | None, force: bool) -> None:
-    """Compare the rules, in an .xlsx workbook."""
+    """Compare the rules, in an .xlsx workbook or as a .csv of the runs."""
     from xl_knight.cli.workers import map_on_all_cores
-    from xl_knight.files.xlsx.study_workbook import write_study
 
-    require_suffix(file, ".xlsx")
+    is_a_table = require_suffix(file, ".xlsx", ".csv") == ".csv"
     if trials < 1:
         raise InputError(f"A study cannot have {trials} trials. Change --trials to 1 or more.")
-    target = Target(file, partial(is_untouched, kind="study"), force)
+    boards = [Board(size, size) for size in parse_sizes(sizes)]
+    target = Target(file, seal.is_remembered if is_a_table else partial(seal.is_untouched, kind="study"), force)
     target.check()
     with working("Playing"), ExitStack() as workers:
 
         def mapper(play: Callable[[Batch], list[int]], batches: Sequence[Batch]) -> Iterable[list[int]]:
             return workers.enter_context(closing(map_on_all_cores(play, batches)))
 
-        results = run_study(parse_sizes(sizes), parse_rules(rules), trials, choose_seed(seed), mapper)
+        results = run_study(boards, parse_rules(rules), trials, choose_seed(seed), mapper)
     with working("Writing"), target.open() as stream:
-        write_study(results, stream)
+        if is_a_table:
+            stream.writelines(table_lines(results.rows()))
+        else:
+            from xl_knight.files.xlsx.study_workbook import write_study
+
+            write_study(results, stream)
+    if is_a_table:
+        seal.remember(file)
     click.echo(f"Wrote {file}: {len(results.visited):,} runs, seed {results.seed}.")
 
 

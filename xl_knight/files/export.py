@@ -8,15 +8,23 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO, Literal, NamedTuple
 
 from xl_knight.addresses import MAX_COLS, MAX_ROWS
-from xl_knight.errors import InputError, KnightError, quoted
+from xl_knight.errors import InputError, KnightError, LeaveOut, Suggestion, Wording, either, path_of, quoted
 from xl_knight.files import seal, text
-from xl_knight.files.pictures.scene import MAX_PICTURE_SIDE, MAX_PICTURE_SQUARES, MAX_PIXELS, Look, Picture
+from xl_knight.files.pictures.scene import (
+    MAX_PICTURE_SIDE,
+    MAX_PICTURE_SQUARES,
+    MAX_PIXELS,
+    Look,
+    Picture,
+    require_room,
+)
 from xl_knight.files.saving import Target, require_suffix
 from xl_knight.files.seal import is_untouched
-from xl_knight.tours.board import MAX_SQUARES, Board
+from xl_knight.tours.board import MAX_SQUARES, Board, is_whole
+from xl_knight.tours.position import Position
 from xl_knight.tours.tour import Tour, summary
 
 
@@ -30,7 +38,7 @@ class Export(NamedTuple):
 
 
 class Limit(NamedTuple):
-    """The largest board that a format holds. `words` say so, and name a way out."""
+    """The largest board that a format holds. `words` say so."""
 
     squares: int = MAX_SQUARES
     rows: int = MAX_SQUARES
@@ -99,8 +107,8 @@ def _plain_text(lines_of: Callable[[Tour, bool], Iterator[bytes]]) -> Format:
     return Format(write, is_ours, lists_moves=True)
 
 
-def _picture_limit(squares: int, side: int, instead: str) -> Limit:
-    return Limit(squares, side, side, f"the limit is {squares:,} squares, and {side:,} on a side. Write {instead}")
+def _picture_limit(squares: int, side: int) -> Limit:
+    return Limit(squares, side, side, f"the limit is {squares:,} squares, and {side:,} on a side")
 
 
 # What the title, the frame and the margin leave of Excel's grid.
@@ -108,9 +116,9 @@ _SHEET_ROWS, _SHEET_COLS = MAX_ROWS - 5, MAX_COLS - 3
 _SHEET = Limit(
     rows=_SHEET_ROWS,
     cols=_SHEET_COLS,
-    words=f"with its labels, Excel's grid holds {_SHEET_ROWS:,} rows and {_SHEET_COLS:,} columns. Write a .csv",
+    words=f"with its labels, Excel's grid holds {_SHEET_ROWS:,} rows and {_SHEET_COLS:,} columns",
 )
-STILL_PICTURE = _picture_limit(MAX_PICTURE_SQUARES, MAX_PICTURE_SIDE, "an .xlsx or a .csv")
+STILL_PICTURE = _picture_limit(MAX_PICTURE_SQUARES, MAX_PICTURE_SIDE)
 
 FORMATS = {
     ".xlsx": Format(_write_xlsx, partial(is_untouched, kind="export"), _SHEET),
@@ -120,23 +128,39 @@ FORMATS = {
     ".png": _picture(_drawer("raster", "write_png"), seal.PNG.is_unbroken, STILL_PICTURE),
     ".svg": _picture(_drawer("svg", "write_svg"), seal.SVG.is_unbroken, STILL_PICTURE),
     ".pdf": _picture(_drawer("pdf", "write_pdf"), partial(seal.is_unbroken_pdf, kind="export"), STILL_PICTURE),
-    ".gif": _picture(
-        _drawer("raster", "write_gif"), seal.GIF.is_unbroken, _picture_limit(441, 50, "a .png"), max_pixels=1200
-    ),
+    ".gif": _picture(_drawer("raster", "write_gif"), seal.GIF.is_unbroken, _picture_limit(441, 50), max_pixels=1200),
 }
+_PLAIN, _IN_PYTHON = Look(), Wording()
 
 
-def format_for(path: Path, board: Board) -> Format:
-    """Return the format that the file's suffix names, if it can hold this board."""
+def format_for(path: Path, board: Board, look: Look = _PLAIN, wording: Wording = _IN_PYTHON) -> Format:
+    """Return the format that the file's suffix names, if it can hold this board with this look."""
     suffix = require_suffix(path, *FORMATS)
     found = FORMATS[suffix]
+    asked = [LeaveOut("style")] * bool(look.style) + [LeaveOut("pixels")] * (look.pixels is not None)
     if not found.limit.holds(board):
-        raise InputError(f"The {board} board is too big for a {suffix} file: {found.limit.words} instead.")
+        other = next(other for other in (".png", ".xlsx", ".csv") if FORMATS[other].limit.holds(board))
+        raise InputError(
+            f"The {board} board is too big for a {suffix} file: {found.limit.words}. Write a {other} instead.",
+            [Suggestion(tuple(asked))] if asked and not FORMATS[other].draw else [],
+        )
+    if asked and not found.draw:
+        raise InputError("A style and pixels are for pictures: .png, .svg, .pdf or .gif.", [Suggestion(tuple(asked))])
+    if look.pixels is not None and suffix == ".pdf":
+        raise InputError("A .pdf fills its page and has no pixels.", either(LeaveOut("pixels")))
+    require_room(board, look, found.max_pixels, wording)
     return found
 
 
-def export_tour(tour: Tour, path: str | os.PathLike[str], *, force: bool = False) -> None:
-    """Write the tour in any format of the command line.
+def export_tour(
+    tour: Tour,
+    path: str | os.PathLike[str],
+    *,
+    force: bool = False,
+    style: Literal["numbers", "line"] | None = None,
+    pixels: int | None = None,
+) -> None:
+    """Write the tour in any format of the command line. `style` and `pixels` are for pictures.
 
     An earlier export that nobody has changed is replaced; any other existing file needs `force`. A write that
     fails raises `OSError` and leaves the old file whole.
@@ -145,12 +169,13 @@ def export_tour(tour: Tour, path: str | os.PathLike[str], *, force: bool = False
         raise InputError(
             f"{quoted(tour)} is not a Tour. Get one from find_tour, or make one with Tour(board, squares)."
         )
-    target = export_target(Path(path), tour.board, force)
-    write_export(Export(tour, target.path.name), target)
-
-
-def export_target(path: Path, board: Board, force: bool) -> Target:
-    return Target(path, format_for(path, board).is_untouched, force)
+    if not (style is None or (isinstance(style, str) and style in ("numbers", "line"))):
+        raise InputError(f"{quoted(style)} is not a style. Pass 'numbers' or 'line'.")
+    if not (pixels is None or is_whole(pixels)):
+        raise InputError(f"{quoted(pixels)} is not a number of pixels. Pass a whole number, such as 1200.")
+    file, look = path_of(path), Look(style, pixels)
+    target = Target(file, format_for(file, tour.board, look).is_untouched, force)
+    write_export(Export(tour, file.name, look=look), target)
 
 
 def write_export(export: Export, target: Target) -> None:
@@ -158,7 +183,7 @@ def write_export(export: Export, target: Target) -> None:
         format_for(target.path, export.tour.board).write(export, stream)
 
 
-def svg_for_a_notebook(tour: Tour) -> str | None:
+def svg_for_a_notebook(position: Position, what: str) -> str | None:
     from xl_knight.files.pictures.svg import small_svg
 
-    return small_svg(picture_of(tour, Look())) if STILL_PICTURE.holds(tour.board) else None
+    return small_svg(Picture(position, f"Picture of {what}")) if STILL_PICTURE.holds(position.board) else None

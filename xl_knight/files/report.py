@@ -1,16 +1,12 @@
 """What `check --report` writes: a .csv of verdicts that Excel opens with its text intact, or a mark book."""
 
 import csv
-import hashlib
 import io
-import os
 import re
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-
-from platformdirs import user_cache_path
 
 from xl_knight.files import seal
 from xl_knight.files.marking import Result, Task
@@ -38,9 +34,7 @@ def write_report(path: Path, marked: Marked, tasks: Sequence[Task]) -> None:
     data = _table([result for _, results in marked for result in results])
     with Target(path, partial(_may_be_replaced, data), force=None).open() as stream:
         stream.write(data)
-    with suppress(OSError):  # with no record, the report is only harder to replace
-        _record_of(path).parent.mkdir(parents=True, exist_ok=True)
-        _record_of(path).write_bytes(hashlib.sha256(data).digest())
+    seal.remember(path)
 
 
 def is_a_report(path: Path) -> bool:
@@ -55,16 +49,7 @@ def is_a_report(path: Path) -> bool:
 
 def _may_be_replaced(new: bytes, path: Path) -> bool:
     """It may if it is as we left it, or if the new one has all of its lines."""
-    old = path.read_bytes()
-    with suppress(OSError):
-        if _record_of(path).read_bytes() == hashlib.sha256(old).digest():
-            return True
-    return set(old.splitlines()) <= set(new.splitlines())
-
-
-def _record_of(path: Path) -> Path:
-    """A .csv has no room for a seal, so its digest is kept in the user's cache."""
-    return user_cache_path("xl-knight", appauthor=False) / hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:20]
+    return seal.is_remembered(path) or set(path.read_bytes().splitlines()) <= set(new.splitlines())
 
 
 def _table(results: Sequence[Result]) -> bytes:

@@ -1,6 +1,7 @@
 """Digests which show that nobody has changed a file since we wrote it.
 
 A picture, a .pdf or a .json file hides one at its end. A workbook has one of its parts, as a custom document property.
+A table in a .csv has no room for one, so its digest is kept in the user's cache.
 """
 
 import hashlib
@@ -9,6 +10,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -97,3 +99,21 @@ def _stamp_holds(path: Path, text_for: Callable[[zipfile.ZipFile], str]) -> bool
             return text_for(archive).encode() in part.read(4096)
     except (zipfile.BadZipFile, zlib.error, KeyError, RuntimeError, EOFError, ValueError):
         return False
+
+
+def remember(path: Path) -> None:
+    with suppress(OSError):  # with no record, the file is only harder to replace
+        _record_of(path).parent.mkdir(parents=True, exist_ok=True)
+        _record_of(path).write_bytes(hashlib.sha256(path.read_bytes()).digest())
+
+
+def is_remembered(path: Path) -> bool:
+    with suppress(OSError):
+        return _record_of(path).read_bytes() == hashlib.sha256(path.read_bytes()).digest()
+    return False
+
+
+def _record_of(path: Path) -> Path:
+    from platformdirs import user_cache_path
+
+    return user_cache_path("xl-knight", appauthor=False) / hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:20]

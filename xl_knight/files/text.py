@@ -3,12 +3,13 @@
 import json
 import shlex
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import zip_longest
 from pathlib import Path
 from typing import BinaryIO
 
 from xl_knight.files import seal
+from xl_knight.tours.board import Board
 from xl_knight.tours.rules.table import RULES
 from xl_knight.tours.rules.walk import VBA_ORDER
 from xl_knight.tours.symmetry import TURNS
@@ -60,6 +61,14 @@ def csv_lines(tour: Tour, as_moves: bool) -> Iterator[bytes]:
     yield from (f"#,{board.name(hole)}\n".encode() for hole in sorted(board.without))
 
 
+def table_lines(rows: Iterable[Mapping[str, object]]) -> Iterator[bytes]:
+    """A .csv of our own numbers and names, which need no quotation marks."""
+    for number, row in enumerate(rows):
+        if not number:
+            yield (",".join(row) + "\n").encode()
+        yield (",".join(map(str, row.values())) + "\n").encode()
+
+
 def txt_lines(tour: Tour, as_moves: bool) -> Iterator[bytes]:
     return (line.encode() for line in text_lines(tour, as_moves))
 
@@ -72,6 +81,10 @@ def text_lines(tour: Tour, as_moves: bool) -> Iterator[str]:
         return
     for first in range(0, len(tour), _MOVES_ON_A_LINE):
         yield " ".join(map(board.name, tour[first : first + _MOVES_ON_A_LINE])) + "\n"
+    yield from lines_of_holes(board)
+
+
+def lines_of_holes(board: Board) -> Iterator[str]:
     if board.without:
         yield f"Holes: {' '.join(map(board.name, sorted(board.without)))}\n"
 

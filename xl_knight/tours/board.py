@@ -12,7 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from xl_knight.errors import InputError, quoted
+from xl_knight.errors import InputError, list_of, quoted
+from xl_knight.tours.deadline import Deadline
 
 MAX_SQUARES = 25_000_000
 
@@ -46,7 +47,7 @@ class Board:
         self._rows, self._cols = int(rows), int(cols)
         if self._rows * self._cols > MAX_SQUARES:
             raise InputError(f"The {self} board is too big: the limit is {MAX_SQUARES:,} squares, such as 5000x5000.")
-        holes = [without] if isinstance(without, str | Square) else without
+        holes = [without] if isinstance(without, str | Square) else list_of(without, "holes", '["d4", "e5"]')
         self._without = frozenset(self._within_edges(hole) for hole in holes)
         if not len(self):
             raise InputError(f"Every square of the {self} board is a hole. Leave at least one.")
@@ -135,6 +136,11 @@ class Board:
         return f"Board({self._rows}, {self._cols}{holes})"
 
 
+def require_board(board: object) -> None:
+    if not isinstance(board, Board):
+        raise InputError(f"{quoted(board)} is not a board. Pass a Board, such as Board(8, 8).")
+
+
 def is_whole(value: object) -> bool:
     return isinstance(value, Integral) and not isinstance(value, bool)
 
@@ -208,10 +214,11 @@ def squares_by_colour(board: Board) -> dict[str, int]:
     return {"dark": dark, "light": len(board) - dark}
 
 
-def distances(board: Board, origin: Square, within: int = MAX_SQUARES) -> dict[Square, int]:
+def distances(board: Board, origin: Square, within: int, deadline: Deadline) -> dict[Square, int]:
     """Return the fewest jumps from `origin` to every square that it can reach in at most `within`."""
     found, queue = {origin: 0}, [origin]
     for square in queue:
+        deadline.check()
         if found[square] == within:
             break
         for other in board.neighbours(square):

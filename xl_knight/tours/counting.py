@@ -5,7 +5,6 @@ their number is kept. A layer holds all the paths of one length: for each square
 the free squares. Up to 64 squares a mask is a machine word, and beyond that a Python integer in the same arrays.
 """
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import reduce
@@ -23,7 +22,7 @@ from xl_knight.tours.puzzles.knowledge import Bits, Knowledge
 from xl_knight.tours.request import Request, make_request
 from xl_knight.tours.rules.table import WARNSDORFF
 from xl_knight.tours.solving.reasons import impossibility_reason
-from xl_knight.tours.symmetry import symmetries_of
+from xl_knight.tours.symmetry import Symmetry, symmetries_of
 
 # At one step, for machine words and for Python integers. Either takes under 1 GB.
 MAX_POSITIONS, MAX_LARGE_POSITIONS = 16_000_000, 4_000_000
@@ -66,18 +65,11 @@ def count_tours(
 
 
 def count(request: Request, deadline: Deadline) -> int:
-    board = request.board
-    if request.rule not in (None, WARNSDORFF):
-        raise InputError(f"Tours cannot be counted by the rule {quoted(request.rule.name)}. Use warnsdorff, or none.")
-    if impossibility_reason(request):
+    if not may_have_tours(request):
         return 0
-    if len(board) > MAX_SQUARES:
-        raise InputError(f"The {board} board is too big to count: the limit is {MAX_SQUARES} squares.")
-    if request.closed and not request.rule:
-        # A loop can begin anywhere, so it begins at its first given step.
-        steps = request.steps or {1: next(iter(board))}
-        request = replace(request, steps={step - min(steps) + 1: square for step, square in steps.items()})
-    counter, starts = _Counter(request, deadline), _weighted_starts(request)
+    request, _ = from_its_first_step(request)
+    counter = _Counter(request, deadline)
+    starts = {start: len(symmetries) for start, symmetries in distinct_starts(request).items()}
     if len(starts) > 1 and not request.closed and counter.fits_a_word:
         try:
             return counter.tours_from(starts)
@@ -86,22 +78,40 @@ def count(request: Request, deadline: Deadline) -> int:
     return sum(counter.tours_from({start: weight}) for start, weight in starts.items())
 
 
-def _weighted_starts(request: Request) -> dict[Square, int]:
-    """Return one start for each set that a symmetry makes alike, with the size of that set."""
+def may_have_tours(request: Request) -> bool:
+    """Return False if there is plainly none, and refuse a request that cannot be counted."""
+    if request.rule not in (None, WARNSDORFF):
+        raise InputError(f"Tours cannot be counted by the rule {quoted(request.rule.name)}. Use warnsdorff, or none.")
+    if impossibility_reason(request):
+        return False
+    if len(request.board) > MAX_SQUARES:
+        raise InputError(f"The {request.board} board is too big to count or list: the limit is {MAX_SQUARES} squares.")
+    return True
+
+
+def from_its_first_step(request: Request) -> tuple[Request, int]:
+    """A loop can begin anywhere, so it begins at its first given step. Also return how far the steps were moved."""
+    if not request.closed or request.rule:
+        return request, 0
+    steps = request.steps or {1: next(iter(request.board))}
+    shift = min(steps) - 1
+    return replace(request, steps={step - shift: square for step, square in steps.items()}), shift
+
+
+def distinct_starts(request: Request) -> dict[Square, list[Symmetry]]:
+    """Return one start for each set that symmetry makes alike, with a symmetry that takes it to each of that set."""
     board, given = request.board, request.steps.values()
-    if request.start:
-        return {request.start: 1}
     size = (board.rows, board.cols)
     symmetries = [one for one in symmetries_of(board) if all(one.image(square, *size) == square for square in given)]
-    weights = Counter(min(one.image(square, *size) for one in symmetries) for square in board if square not in given)
-    return {
-        start: weight
-        for start, weight in weights.items()
-        if not impossibility_reason(replace(request, steps={**request.steps, 1: start}))
-    }
+    starts = {}
+    for start in [request.start] if request.start else (square for square in board if square not in given):
+        images = {one.image(start, *size): one for one in reversed(symmetries)}
+        if start == min(images) and not impossibility_reason(replace(request, steps={**request.steps, 1: start})):
+            starts[start] = [images[image] for image in sorted(images)]
+    return starts
 
 
-def _squares_for_each_step(request: Request) -> list[list[Square]]:
+def squares_for_each_step(request: Request) -> list[list[Square]]:
     """Deductions narrow down where each step can be. They finish a puzzle, which is then quick to count."""
     board, bits = request.board, Bits(request.board)
     known = Knowledge.of(bits, request.steps)
@@ -119,7 +129,7 @@ class _Counter:
         self._bit = {square: 1 << (square.row * board.cols + square.col) for square in board}
         self._near = {square: board.neighbours(square) for square in board}
         self._near_mask = {square: self._mask(near) for square, near in self._near.items()}
-        self._allowed = list(map(self._mask, _squares_for_each_step(request)))
+        self._allowed = list(map(self._mask, squares_for_each_step(request)))
         # Each jump down the board, as a shift and the squares that it can be made from.
         self._jumps = [
             (

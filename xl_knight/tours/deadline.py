@@ -2,7 +2,8 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 
 from xl_knight.errors import GaveUpError, InputError, Raise, either, quoted
@@ -19,7 +20,7 @@ class Deadline:
         self._seconds = TIME_LIMIT if seconds is None else seconds
         if not isinstance(self._seconds, int | float) or not self._seconds > 0:
             raise InputError(f"{quoted(seconds)} is not a time limit. Give a number of seconds above 0.")
-        self._end = time.monotonic() + self._seconds
+        self.restart()
 
     @classmethod
     def never(cls) -> "Deadline":
@@ -38,12 +39,22 @@ class Deadline:
         part._end = min(self._end, time.monotonic() + seconds)
         return part
 
+    def restart(self) -> None:
+        self._end = time.monotonic() + self._seconds
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        left = self.seconds_left
+        yield
+        self._end = time.monotonic() + left
+
     def check(self) -> None:
         if self.seconds_left < 0:
-            raise GaveUpError(
-                f"Gave up at the time limit of {self._seconds:g} s, with the answer unknown.",
-                either(Raise("time_limit")),
-            )
+            raise self.error()
+
+    def error(self, progress: str = "") -> GaveUpError:
+        cause = f"Gave up at the time limit of {self._seconds:g} s{progress}, with the answer unknown."
+        return GaveUpError(cause, either(Raise("time_limit")))
 
 
 def report_progress(done: int, total: int) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from xl_knight.errors import InputError, LeaveOut, Option, Suggestion, Use, either, quoted
-from xl_knight.tours.board import Board, Square, SquareLike, is_jump, is_whole
+from xl_knight.tours.board import Board, Square, SquareLike, is_jump, is_whole, require_board
 from xl_knight.tours.rules.own_rule import OwnRule
 from xl_knight.tours.rules.table import Rule, parse_rule
 from xl_knight.tours.rules.walk import VBA_ORDER, RandomSource, Walk
@@ -69,8 +69,9 @@ def make_request(
     symmetry: str | None = None,
     scramble: bool = False,
 ) -> Request:
-    if not isinstance(board, Board):
-        raise InputError(f"{quoted(board)} is not a board. Pass a Board, such as Board(8, 8).")
+    require_board(board)
+    if clues and not hasattr(clues, "items"):
+        raise InputError(f"{quoted(clues)} is not a set of clues. Map each step to its square, as in {{13: 'e4'}}.")
     ends = [(step, square) for step, square in ((1, start), (len(board), end)) if square is not None]
     request = Request(
         board,
@@ -83,7 +84,7 @@ def make_request(
         bool(scramble),
         is_closed_only_for_symmetry=symmetry is not None and not closed,
     )
-    _require_no_clash(request)
+    require_no_clash(request)
     if request.rule is None and request.order != VBA_ORDER:
         raise InputError("An order only breaks the ties of a rule.", either(Use("rule", "ordered"), LeaveOut("order")))
     if request.closed and end is not None and request.start and request.end and not is_jump(request.start, request.end):
@@ -99,7 +100,7 @@ def make_request(
     return request
 
 
-def _require_no_clash(request: Request) -> None:
+def require_no_clash(request: Request) -> None:
     board = request.board
     wishes: tuple[tuple[Option, object, str, int], ...] = (
         ("symmetry", request.symmetry, "symmetric", MAX_SYMMETRIC_SQUARES),

@@ -6,27 +6,31 @@ Every run has a seed of its own, made from the study's, so the runs can be playe
 import math
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import count, product, starmap
 from typing import NamedTuple
 
-from xl_knight.errors import InputError
-from xl_knight.tours.board import Board, Square
-from xl_knight.tours.deadline import report_progress
-from xl_knight.tours.request import Request
+from xl_knight.errors import InputError, list_of, quoted
+from xl_knight.tours.board import Board, Square, describe, is_whole
+from xl_knight.tours.deadline import Deadline, report_progress
+from xl_knight.tours.request import Request, choose_seed
+from xl_knight.tours.rules.own_rule import OwnRule
 from xl_knight.tours.rules.search import play_out
-from xl_knight.tours.rules.table import RULES, Rule
+from xl_knight.tours.rules.table import RULES, Rule, parse_rule
 from xl_knight.tours.rules.walk import Walk
+from xl_knight.tours.solving.methods import has_tour
 from xl_knight.tours.solving.reasons import impossibility_reason
 
 SIZES = range(5, 401)
 EVERY_START_UP_TO = 20
 MAX_RUNS = 500_000
 _SQUARES_IN_A_BATCH = 50_000
+_SECONDS_FOR_A_SHAPE = 10  # to find which of its starts have no tour
 _Z_95 = 1.959964
 
 
 class Run(NamedTuple):
-    size: int
+    board: Board
     rule: str
     start: Square
     trial: int
@@ -34,6 +38,7 @@ class Run(NamedTuple):
 
 class Batch(NamedTuple):
     runs: list[Run]
+    own_rules: dict[str, Rule]  # a worker has the others already
     seed: int
 
 
@@ -61,22 +66,55 @@ class Study:
     rules: Sequence[Rule]
     trials: int
     seed: int
-    starts: dict[int, Starts]
+    starts: dict[Board, Starts]
     visited: dict[Run, int]
 
-    def rates(self) -> dict[tuple[int, str], Rate]:
-        completed: dict[tuple[int, str], list[bool]] = {}
-        for run, visited in self.visited.items():
-            completed.setdefault((run.size, run.rule), []).append(visited == run.size**2)
-        return {(size, rule): self._rate(size, RULES[rule], ends) for (size, rule), ends in completed.items()}
+    def rows(self) -> Iterator[dict[str, int | str | bool]]:
+        for (board, rule, start, _), reached in self.visited.items():
+            place = {"rows": board.rows, "cols": board.cols}
+            yield {
+                **place,
+                "rule": rule,
+                "start": board.name(start),
+                "reached": reached,
+                "is_tour": reached == len(board),
+            }
 
-    def _rate(self, size: int, rule: Rule, completed: list[bool]) -> Rate:
+    def rates(self) -> dict[tuple[Board, str], Rate]:
+        completed: dict[tuple[Board, str], list[bool]] = {}
+        for run, visited in self.visited.items():
+            completed.setdefault((run.board, run.rule), []).append(visited == len(run.board))
+        rules = {rule.name: rule for rule in self.rules}
+        return {(board, rule): self._rate(board, rules[rule], ends) for (board, rule), ends in completed.items()}
+
+    def _rate(self, board: Board, rule: Rule, completed: list[bool]) -> Rate:
         runs, tours = len(completed), sum(completed)
-        if size > EVERY_START_UP_TO:
+        if max(board.rows, board.cols) > EVERY_START_UP_TO:
             # Runs from one start are alike, so the sample is only as large as its number of starts.
             starts = runs // _runs_from_a_start(rule, self.trials)
             return Rate(runs, tours, wilson_interval(tours / runs, starts))
         return Rate(runs, tours, wilson_interval(tours / runs, runs) if rule.is_random else None)
+
+
+def compare_rules(
+    boards: Iterable[int | Board], rules: Iterable[str | OwnRule], trials: int = 20, seed: int | None = None
+) -> list[dict[str, int | str | bool]]:
+    """Run each rule from each start that has a tour, with no backing up, and return a row for each run.
+
+    A number stands for a square board. A rule that is random, or your own, runs `trials` times from each start.
+
+    >>> compare_rules([Board(3, 4)], ["ordered"])[0]
+    {'rows': 3, 'cols': 4, 'rule': 'ordered', 'start': 'a3', 'reached': 12, 'is_tour': True}
+    """
+    named: dict[str, Rule] = {}
+    for rule in dict.fromkeys(map(parse_rule, list_of(rules, "rules", '["warnsdorff", my_rule]'))):
+        names = (f"{rule.name} {number}" if number > 1 else rule.name for number in count(1))  # lambdas share a name
+        name = next(name for name in names if name not in named)
+        named[name] = replace(rule, name=name)
+    chosen = [
+        one if isinstance(one, Board) else Board(one, one) for one in list_of(boards, "boards", "[5, Board(5, 12)]")
+    ]
+    return list(run_study(chosen, list(named.values()), trials, choose_seed(seed)).rows())
 
 
 def wilson_interval(share: float, sample: int) -> tuple[float, float]:
@@ -91,9 +129,11 @@ def wilson_interval(share: float, sample: int) -> tuple[float, float]:
     return max(0.0, centre - spread), min(1.0, centre + spread)
 
 
-def run_study(sizes: Sequence[int], rules: Sequence[Rule], trials: int, seed: int, mapper: Mapper = map) -> Study:
-    starts = {size: _choose_starts(size, seed) for size in sizes}
-    places = [(size, start) for size in sizes for start in _with_a_tour(size, starts[size])]
+def run_study(boards: Sequence[Board], rules: Sequence[Rule], trials: int, seed: int, mapper: Mapper = map) -> Study:
+    if not is_whole(trials) or trials < 1:
+        raise InputError(f"A study cannot have {quoted(trials)} trials. Ask for 1 or more.")
+    starts = {board: _choose_starts(board, seed) for board in boards}
+    places = [(board, start) for board in starts for start in _with_a_tour(board, starts[board])]
     total = len(places) * sum(_runs_from_a_start(rule, trials) for rule in rules)
     if total > MAX_RUNS:
         raise InputError(
@@ -101,12 +141,13 @@ def run_study(sizes: Sequence[int], rules: Sequence[Rule], trials: int, seed: in
             "Ask for fewer trials, sizes or rules."
         )
     runs = [
-        Run(size, rule.name, start, trial + 1)
+        Run(board, rule.name, start, trial + 1)
         for rule in rules
-        for size, start in places
+        for board, start in places
         for trial in range(_runs_from_a_start(rule, trials))
     ]
-    batches = [Batch(some, seed) for some in _in_batches(runs)]
+    own_rules = {rule.name: rule for rule in rules if rule not in RULES.values()}
+    batches = [Batch(some, own_rules, seed) for some in _in_batches(runs)]
     visited: list[int] = []
     for done, results in enumerate(mapper(_play, batches), 1):
         visited += results
@@ -118,26 +159,31 @@ def _runs_from_a_start(rule: Rule, trials: int) -> int:
     return trials if rule.is_random else 1
 
 
-def _choose_starts(size: int, seed: int) -> Starts:
-    if size <= EVERY_START_UP_TO:
-        return Starts(list(range(size)), list(range(size)))
-    source = random.Random(f"{seed} {size}")
-    bands = 10 if size <= 50 else 6 if size <= 150 else 4
+def _choose_starts(board: Board, seed: int) -> Starts:
+    if max(board.rows, board.cols) > SIZES[-1]:
+        raise InputError(f"The {board} board is too big for a study: the limit is {SIZES[-1]} on a side.")
+    source = random.Random(f"{seed} {board.rows}")
 
-    def one_line_from(band: int) -> int:
-        """Even and odd lines take turns, so that both colours are tried."""
-        lines = range(size * band // bands, size * (band + 1) // bands)
-        return source.choice([line for line in lines if line % 2 == band % 2])
+    def lines_of(side: int) -> list[int]:
+        """One line from each band. Even and odd lines take turns, so that both colours are tried."""
+        if side <= EVERY_START_UP_TO:
+            return list(range(side))
+        parts = 10 if side <= 50 else 6 if side <= 150 else 4
+        bands = (range(side * band // parts, side * (band + 1) // parts) for band in range(parts))
+        return [source.choice([line for line in band if line % 2 == at % 2]) for at, band in enumerate(bands)]
 
-    rows = [one_line_from(band) for band in range(bands)]
-    cols = [one_line_from(band) for band in range(bands)]
-    return Starts(rows, cols)
+    return Starts(lines_of(board.rows), lines_of(board.cols))
 
 
-def _with_a_tour(size: int, starts: Starts) -> list[Square]:
-    board = Board(size, size)
-    squares = (Square(row, col) for row in starts.rows for col in starts.cols)
-    return [square for square in squares if not impossibility_reason(Request(board, {1: square}))]
+def _with_a_tour(board: Board, starts: Starts) -> list[Square]:
+    """A start counts unless it is shown to have none."""
+    squares = (square for square in starmap(Square, product(*starts)) if square in board)
+    deadline = Deadline(_SECONDS_FOR_A_SHAPE)
+    found = [at for at in squares if not impossibility_reason(Request(board, {1: at}))]
+    found = [at for at in found if has_tour(Request(board, {1: at}), deadline) is not False]
+    if not found:
+        raise InputError(f"No start that is tried has a tour of the {describe(board)}. Leave that board out.")
+    return found
 
 
 def _in_batches(runs: list[Run]) -> Iterator[list[Run]]:
@@ -145,7 +191,7 @@ def _in_batches(runs: list[Run]) -> Iterator[list[Run]]:
     squares = 0
     for run in runs:
         batch.append(run)
-        squares += run.size**2
+        squares += len(run.board)
         if squares > _SQUARES_IN_A_BATCH:
             yield batch
             batch, squares = [], 0
@@ -154,11 +200,9 @@ def _in_batches(runs: list[Run]) -> Iterator[list[Run]]:
 
 def _play(batch: Batch) -> list[int]:
     """Return how many squares each run visited."""
-    boards = {size: Board(size, size) for size in {run.size for run in batch.runs}}
     visited = []
-    for run in batch.runs:
-        source = random.Random(f"{batch.seed} {run.size} {run.start.row} {run.start.col} {run.trial}")
-        walk = Walk(boards[run.size], run.start, source)
-        play_out(walk, RULES[run.rule])
+    for board, rule, start, trial in batch.runs:
+        walk = Walk(board, start, random.Random(f"{batch.seed} {board.rows} {start.row} {start.col} {trial}"))
+        play_out(walk, batch.own_rules.get(rule) or RULES[rule])
         visited.append(len(walk.path))
     return visited

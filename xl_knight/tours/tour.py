@@ -6,7 +6,7 @@ from typing import NamedTuple, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from xl_knight.errors import InputError, InvalidTourError
+from xl_knight.errors import InputError, InvalidTourError, quoted
 from xl_knight.tours.board import (
     Board,
     Route,
@@ -14,6 +14,7 @@ from xl_knight.tours.board import (
     SquareLike,
     describe,
     is_jump,
+    require_board,
     route_through,
     square_at,
     squares_along,
@@ -43,6 +44,9 @@ class Tour:
     """
 
     def __init__(self, board: Board, squares: Iterable[SquareLike]) -> None:
+        require_board(board)
+        if not isinstance(squares, Iterable):
+            raise InputError(f"{quoted(squares)} is not a list of squares. Pass one such as ['a1', 'b3'].")
         try:
             route = route_through(board, map(board.square, squares))
         except InputError as error:
@@ -121,7 +125,7 @@ class Tour:
     def _repr_svg_(self) -> str | None:
         from xl_knight.files.export import svg_for_a_notebook
 
-        return svg_for_a_notebook(self)
+        return svg_for_a_notebook(self.position, summary(self))
 
 
 def tour_from(board: Board, route: Route, origin: Origin | None = None) -> Tour:

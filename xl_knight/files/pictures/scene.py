@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from xl_knight import style
-from xl_knight.errors import InputError
+from xl_knight.errors import InputError, LeaveOut, Use, Wording, either
 from xl_knight.files.pictures.shapes import (
     KNIGHT_SHARE,
     Chequer,
@@ -70,17 +70,17 @@ def style_for(board: Board, look: Look) -> Style:
     return "numbers" if is_small and (look.pixels or math.inf) >= _min_pixels(board, "numbers") else "dots"
 
 
-def require_room(board: Board, look: Look, max_pixels: int = MAX_PIXELS) -> None:
+def require_room(board: Board, look: Look, max_pixels: int, wording: Wording) -> None:
     """Refuse a look that cannot be drawn, before any work is done."""
     if look.pixels is None and look.style != "numbers":
         return
     least = _min_pixels(board, look.style or "dots")
     what = f"Numbers on the {board} board need" if look.style == "numbers" else f"The {board} board needs"
     if least > max_pixels:
-        way_out = "Use --style line." if look.style == "numbers" else "Leave out --pixels."
-        raise InputError(f"{what} {least:,} pixels, and the limit is {max_pixels:,}. {way_out}")
+        way_out = Use("style", "line") if look.style == "numbers" else LeaveOut("pixels")
+        raise InputError(f"{what} {least:,} pixels, and the limit is {max_pixels:,}.", either(way_out))
     if look.pixels is not None and not least <= look.pixels <= max_pixels:
-        raise InputError(f"{what} --pixels from {least} to the limit of {max_pixels}.")
+        raise InputError(f"{what} {wording.name('pixels')} from {least} to the limit of {max_pixels}.")
 
 
 def _number_share(board: Board) -> float:

@@ -17,7 +17,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
 
-from xl_knight.errors import InputError, UnavailableError
+from xl_knight.errors import InputError, UnavailableError, path_of
 from xl_knight.files.reading.choosing import boards_in_text, boards_in_workbook
 from xl_knight.files.reading.grid import Grid, GridOrError, ReadOptions
 from xl_knight.files.reading.workbook import open_workbook
@@ -37,7 +37,7 @@ def read_tour(path: str | os.PathLike[str]) -> Tour:
     Raise `InvalidTourError` if its steps are not a tour, `ValueError` if it cannot be understood, and `OSError` if it
     cannot be opened.
     """
-    return read_grid(Path(path), ReadOptions()).checked_tour()
+    return read_grid(path_of(path), ReadOptions()).checked_tour()
 
 
 def read_grid(path: Path, options: ReadOptions) -> Grid:

@@ -22,7 +22,7 @@ Track = tuple[Key, ...]
 _NAME = re.compile(r"(?<![^\W_])[A-Za-z]{1,5}\d{1,8}(?![^\W_])")
 _FIELD = re.compile(rf"{_NAME.pattern}|\d{{1,8}}")
 _A_NAME, _A_NUMBER = "\1", "\2"  # what stands for a field in a line's template
-_MAX_LINE, _MAX_FIELDS, _SAMPLE = 2000, 24, 500
+_MAX_LINE, _MAX_FIELDS, _MAX_NAMES, _SAMPLE = 2000, 24, 6, 500
 
 
 def read_tables(texts: Sequence[str]) -> Iterator[list[Entry] | UnreadableError]:
@@ -45,7 +45,13 @@ def read_tables(texts: Sequence[str]) -> Iterator[list[Entry] | UnreadableError]
     for group in chain(runs, (group for template, group in alike.items() if template)):
         model = templates[group[0]]
         is_a_stream = not _words(model) and len(_keys(model)) == model.count(_A_NUMBER) < 3  # bare pairs
-        if len(group) < 3 or is_a_stream or len(_keys(model)) > _MAX_FIELDS or taken.intersection(group):
+        if (
+            len(group) < 3
+            or is_a_stream
+            or len(_keys(model)) > _MAX_FIELDS
+            or model.count(_A_NAME) > _MAX_NAMES
+            or taken.intersection(group)
+        ):
             continue
         heading = texts[filled[group[0] - 1]] if group[0] else ""
         step, tracks = _columns({filled[at]: fields(at) for at in group[:_SAMPLE]}, heading)

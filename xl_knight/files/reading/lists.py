@@ -82,23 +82,26 @@ class _Lists:
 
     def _read_run(self, lines: list[int]) -> list[GridOrError]:
         """Read it as one list, or as one to a paragraph, or as one to a line: whichever gives a tour."""
-        whole = self._read(lines)
+        whole = self._read(lines, lines[-1])
         paragraphs = [[line for _, line in some] for _, some in groupby(enumerate(lines), lambda at: at[1] - at[0])]
         long_lines = {line for line in lines if len(self.streams[line]) >= 24 and line not in self.in_tables}
         if _has_a_tour(whole) or (not long_lines and max(map(len, paragraphs)) < 3):  # double spacing
             return whole
         parts: list[GridOrError] = []
         for paragraph in paragraphs:
-            as_one = whole if len(paragraphs) == 1 else self._read(paragraph)
+            as_one = whole if len(paragraphs) == 1 else self._read(paragraph, paragraph[-1])
             is_long_lined = len(paragraph) > 1 and long_lines.intersection(paragraph) and not _has_a_tour(as_one)
-            by_line = [part for line in paragraph for part in self._read([line])] if is_long_lined else []
+            by_line = (
+                [part for line in paragraph for part in self._read([line], paragraph[-1])] if is_long_lined else []
+            )
             parts += by_line if _has_a_tour(by_line) else as_one
         return parts
 
-    def _read(self, lines: list[int]) -> list[GridOrError]:
-        of_holes = list(takewhile(lambda line: self.kinds[line] == "holes", range(lines[-1] + 1, len(self.texts))))
+    def _read(self, lines: list[int], last: int) -> list[GridOrError]:
+        """Holes are named after the `last` line of a paragraph, for all the lists in it."""
+        of_holes = list(takewhile(lambda line: self.kinds[line] == "holes", range(last + 1, len(self.texts))))
         holes = [entry for line in of_holes for entry in _names_in(self.streams[line], line)]
-        span = range(lines[0], lines[-1] + 1 + len(of_holes))
+        span = range(lines[0], lines[-1] + 1 + len(of_holes) * (lines[-1] == last))
         if self.kinds[lines[0]] == "numbers":
             readings = list(_pairs([(line, self.streams[line]) for line in lines]))
         else:

@@ -42,23 +42,24 @@ Reach = dict[tuple[int, str, Square], list[int]]
 
 
 def write_study(study: Study, stream: BinaryIO) -> None:
-    draft, rates = Draft("study"), study.rates()
+    draft = Draft("study")
+    rates = {(board.rows, rule): rate for (board, rule), rate in study.rates().items()}  # its boards are square
     _add_summary(draft, study, rates)
     reach: Reach = defaultdict(list)
     for run, visited in study.visited.items():
-        reach[run.size, run.rule, run.start].append(visited)
+        reach[run.board.rows, run.rule, run.start].append(visited)
     headings = ("Size", "Rule", "Start", "Trial", "Visited", "Squares", "Complete")
     draft.table_sheet("Runs", headings, len(study.visited), _runs(study))
     # The raw runs are for a pivot table. Printed whole, they would fill hundreds of pages.
     draft.book["Runs"].print_area = str(Area(1, 1, min(_PRINTED_RUNS, len(study.visited)) + 1, len(headings)))
-    for size in study.starts:
-        _add_grids(draft, study, size, rates, reach)
+    for board in study.starts:
+        _add_grids(draft, study, board.rows, rates, reach)
     write_package(draft, stream)
 
 
 def _runs(study: Study) -> Iterator[list[Value]]:
-    for (size, rule, start, trial), visited in study.visited.items():
-        yield [size, rule, Board(size, size).name(start), trial, visited, size**2, int(visited == size**2)]
+    for (board, rule, start, trial), visited in study.visited.items():
+        yield [board.rows, rule, board.name(start), trial, visited, len(board), int(visited == len(board))]
 
 
 def _add_heading(draft: Draft, sheet: Worksheet, title: str, *notes: str) -> None:
@@ -75,7 +76,7 @@ def _sizes_option(sizes: list[int]) -> str:
 
 
 def _add_summary(draft: Draft, study: Study, rates: dict[tuple[int, str], Rate]) -> None:
-    sheet, sizes = draft.sheet("Summary"), list(study.starts)
+    sheet, sizes = draft.sheet("Summary"), [board.rows for board in study.starts]
     names = [rule.name for rule in study.rules]
     sampling = (
         f"Past {EVERY_START_UP_TO}x{EVERY_START_UP_TO} the starts are a sample, so every rate there has an interval."
@@ -129,7 +130,7 @@ def _add_summary(draft: Draft, study: Study, rates: dict[tuple[int, str], Rate])
 
 
 def _add_grids(draft: Draft, study: Study, size: int, rates: dict[tuple[int, str], Rate], reach: Reach) -> None:
-    sheet, (rows, cols) = draft.sheet(f"{size}x{size}"), study.starts[size]
+    sheet, (rows, cols) = draft.sheet(f"{size}x{size}"), study.starts[Board(size, size)]
     at_random = [rule.name for rule in study.rules if rule.is_random]
     _add_heading(
         draft,

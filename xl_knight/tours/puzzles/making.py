@@ -7,6 +7,7 @@ makes a puzzle that the lower cannot solve. If it can take none, another tour is
 import random
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice, pairwise
 from typing import NamedTuple
 
@@ -17,12 +18,14 @@ from xl_knight.tours.position import Position
 from xl_knight.tours.puzzles.deductions import LEVELS, Level, deduce, explanations
 from xl_knight.tours.puzzles.knowledge import Bits, Knowledge
 from xl_knight.tours.request import MAX_SEED, Request
+from xl_knight.tours.solving.advice import Demand
 from xl_knight.tours.solving.solve import solve
 from xl_knight.tours.symmetry import symmetries_of
 from xl_knight.tours.tour import Tour
 
 MAX_SIDE, MAX_PUZZLES = 12, 100
 _KEY_LENGTH = 700  # characters
+_SECONDS_FOR_A_TRIAL, _TRIES_IN_A_TRIAL, _SMALL_BOARD = 0.5, 15, 30  # of a board that advice may offer
 _TRIES = 200  # for each puzzle. A count, and not a time, so that a seed gives the same set on any computer.
 
 
@@ -51,20 +54,26 @@ def make_puzzles(request: Request, levels: Sequence[Level]) -> list[Puzzle]:
     require_hand_size(request.board)
     if len(levels) > MAX_PUZZLES:
         raise InputError(f"That is {len(levels):,} puzzles, and the limit is {MAX_PUZZLES}. Ask for fewer.")
-    maker = _Maker(request)
-    puzzles: list[Puzzle] = []
-    for level in levels:
-        report_progress(len(puzzles), len(levels))
-        puzzle = next(maker.new_puzzles(level), None)
-        if puzzle is None:
-            raise _none_found(request, level, sum(made.level == level for made in puzzles), len(puzzles))
+    maker, puzzles = _Maker(request, _TRIES, partial(_require_puzzles, levels)), []
+    for puzzle in maker.one_of_each(levels):
         puzzles.append(puzzle)
+        report_progress(len(puzzles), len(levels))
     return puzzles
 
 
+def _require_puzzles(levels: Sequence[Level], request: Request) -> None:
+    """A board that runs out of puzzles is a small one, and soon shows it."""
+    require_hand_size(request.board)
+    deadline = Deadline(_SECONDS_FOR_A_TRIAL)
+    for _ in _Maker(request, _TRIES_IN_A_TRIAL).one_of_each(levels):
+        if deadline.seconds_left < 0 and len(request.board) > _SMALL_BOARD:
+            return
+
+
 class _Maker:
-    def __init__(self, request: Request) -> None:
-        self._request, self._bits = request, Bits(request.board)
+    def __init__(self, request: Request, tries: int, demand: Demand | None = None) -> None:
+        self._request, self._tries, self._demand = request, tries, demand
+        self._bits = Bits(request.board)
         self._source = random.Random(request.seed)
         self._has_one_tour = len(request.steps) == len(request.board)
         # With both of its ends given, a closed puzzle needs no rule of its own.
@@ -75,10 +84,16 @@ class _Maker:
         }
         self._used: set[Hashable] = set()
 
-    def new_puzzles(self, level: Level) -> Iterator[Puzzle]:
+    def one_of_each(self, levels: Sequence[Level]) -> Iterator[Puzzle]:
+        for made, level in enumerate(levels):
+            if (puzzle := next(self._new_puzzles(level), None)) is None:
+                raise _none_found(self._request, level, levels[:made].count(level), made)
+            yield puzzle
+
+    def _new_puzzles(self, level: Level) -> Iterator[Puzzle]:
         """No two have the same line, even turned or mirrored. From one given tour, no two have the same clues."""
-        for _ in range(_TRIES):
-            tour = solve(replace(self._request, seed=self._source.randrange(MAX_SEED)), Deadline())
+        for _ in range(self._tries):
+            tour = solve(replace(self._request, seed=self._source.randrange(MAX_SEED)), Deadline(), self._demand)
             lines = set() if self._has_one_tour else _lines_like(tour)
             if lines & self._used:
                 continue

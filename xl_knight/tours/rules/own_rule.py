@@ -38,7 +38,20 @@ class WalkInSquares:
 OwnRule = Callable[[WalkInSquares], Iterable[SquareLike]]
 
 
-def checked_moves(rule: OwnRule, name: str, walk: Walk) -> list[Cell]:
+class OwnMoves:
+    """A tour needs only the name of its rule. So a pickle leaves out the function, which may be a lambda."""
+
+    def __init__(self, rule: OwnRule, name: str) -> None:
+        self._rule, self._name = rule, name
+
+    def __call__(self, walk: Walk) -> list[Cell]:
+        return _checked_moves(self._rule, self._name, walk)
+
+    def __getstate__(self) -> dict[str, str]:
+        return {"_name": self._name}
+
+
+def _checked_moves(rule: OwnRule, name: str, walk: Walk) -> list[Cell]:
     legal = walk.moves()
     if not legal:  # a rule may then use min or random.choice with no care for an empty list
         return []

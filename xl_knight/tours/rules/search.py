@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from xl_knight.errors import GaveUpError
+from xl_knight.tours.deadline import Deadline
 from xl_knight.tours.rules.table import Rule
 from xl_knight.tours.rules.walk import Cell, Walk
 
@@ -22,7 +24,7 @@ class Tally:
         return f"positions checked: {self.positions:,}; dead ends: {self.dead_ends:,}"
 
 
-def search(walk: Walk, rule: Rule, tally: Tally) -> Iterator[Event]:
+def search(walk: Walk, rule: Rule, tally: Tally, deadline: Deadline | None = None) -> Iterator[Event]:
     """Extend `walk` by `rule`, depth first, and name each thing just after it has happened to the walk.
 
     It backs up from dead ends and from tours alike, until every move that the rule offers has been tried.
@@ -42,10 +44,18 @@ def search(walk: Walk, rule: Rule, tally: Tally) -> Iterator[Event]:
             walk.pop()
             yield "retreat"
             moves = untried.pop()
+        if deadline and deadline.seconds_left < 0:
+            raise _out_of_time(deadline, tally)
         walk.push(moves.pop(0))
         untried.append(moves)
         tally.positions += 1
         yield "advance"
+
+
+def _out_of_time(deadline: Deadline, tally: Tally) -> GaveUpError:
+    error = deadline.error(f" ({tally})")
+    error.positions, error.dead_ends = tally.positions, tally.dead_ends
+    return error
 
 
 def play_out(walk: Walk, rule: Rule) -> bool:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from xl_knight.errors import InputError, quoted
 from xl_knight.tours.board import Square
-from xl_knight.tours.rules.own_rule import OwnRule, checked_moves
+from xl_knight.tours.rules.own_rule import OwnMoves, OwnRule
 from xl_knight.tours.rules.walk import Cell, Walk
 
 _MIN_SQUARES_FOR_DISTANCE = 36  # squares
@@ -35,7 +35,7 @@ def warnsdorff(walk: Walk) -> list[Cell]:
 
 def roth(walk: Walk) -> list[Cell]:
     """Warnsdorff's rule with Arnd Roth's amendment: ties go to the square farthest from the centre."""
-    return _farthest_first(walk, ordered(walk), (walk.board.rows - 1) / 2, (walk.board.cols - 1) / 2)
+    return farthest_first(walk, ordered(walk), (walk.board.rows - 1) / 2, (walk.board.cols - 1) / 2)
 
 
 def pohl(walk: Walk) -> list[Cell]:
@@ -65,7 +65,7 @@ def farthest(walk: Walk) -> list[Cell]:
     moves = _viable_moves(walk)
     if len(walk.board) >= _MIN_SQUARES_FOR_DISTANCE:
         start = walk.square(walk.path[0])
-        moves = _farthest_first(walk, moves, start.row, start.col)
+        moves = farthest_first(walk, moves, start.row, start.col)
     return sorted(moves, key=walk.exits.__getitem__)
 
 
@@ -99,7 +99,7 @@ def _random_one_first(walk: Walk, moves: list[Cell]) -> list[Cell]:
     return moves[picked:] + moves[:picked]
 
 
-def _farthest_first(walk: Walk, moves: list[Cell], row: float, col: float) -> list[Cell]:
+def farthest_first(walk: Walk, moves: list[Cell], row: float, col: float) -> list[Cell]:
     if len(moves) < 2:
         return moves
     stride = walk.stride
@@ -138,7 +138,7 @@ RULES = {
 def parse_rule(rule: str | OwnRule) -> Rule:
     if callable(rule):
         name = getattr(rule, "__name__", type(rule).__name__)
-        return Rule(name, lambda walk: checked_moves(rule, name, walk))
+        return Rule(name, OwnMoves(rule, name), is_random=True)  # for all that we know
     if (found := RULES.get(str(rule).strip().lower())) is None:
         raise InputError(f"{quoted(rule)} is not a rule. Choose from {', '.join(RULES)}.")
     return found

@@ -5,12 +5,21 @@ such a tour, the given squares are at fault and are changed. Otherwise the board
 they can be.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import product
 from typing import Literal
 
-from xl_knight.errors import FillHoles, ForgetSteps, GaveUpError, LeaveOut, Suggestion, UnavailableError, Use
+from xl_knight.errors import (
+    FillHoles,
+    ForgetSteps,
+    GaveUpError,
+    KnightError,
+    LeaveOut,
+    Suggestion,
+    UnavailableError,
+    Use,
+)
 from xl_knight.tours.board import Square, square_at
 from xl_knight.tours.deadline import Deadline
 from xl_knight.tours.request import Request
@@ -24,14 +33,16 @@ _SECONDS_FOR_ONE = 1.0
 _FEW_STEPS = 24
 
 End = Literal["start", "end"]
+# Raises our own error if the caller could not use a tour of this request, as when it is too large for a file.
+Demand = Callable[[Request], object]
 
 
 def without_the_rule(request: Request) -> Changes:
     return (LeaveOut("rule"),) if request.order == VBA_ORDER else (LeaveOut("rule"), LeaveOut("order"))
 
 
-def suggestions_for(request: Request, deadline: Deadline) -> list[Suggestion]:
-    adviser = _Adviser(request, deadline.within(_SECONDS_IN_ALL))
+def suggestions_for(request: Request, deadline: Deadline, demand: Demand | None = None) -> list[Suggestion]:
+    adviser = _Adviser(request, deadline.within(_SECONDS_IN_ALL), demand)
     plainer: list[Changes] = [(LeaveOut("closed"),)] if request.closed else []
     if request.symmetry:
         plainer = [(LeaveOut("symmetry"),), (LeaveOut("symmetry"), LeaveOut("closed"))]
@@ -42,12 +53,19 @@ def suggestions_for(request: Request, deadline: Deadline) -> list[Suggestion]:
 
 
 class _Adviser:
-    def __init__(self, request: Request, deadline: Deadline) -> None:
-        self._request, self._deadline = request, deadline
+    def __init__(self, request: Request, deadline: Deadline, demand: Demand | None) -> None:
+        self._request, self._deadline, self._demand = request, deadline, demand
 
     def works(self, changes: Changes) -> bool:
         request = changed(self._request, changes)
-        return request is not None and bool(has_tour(request, self._deadline.within(_SECONDS_FOR_ONE)))
+        if request is None or not has_tour(request, self._deadline.within(_SECONDS_FOR_ONE)):
+            return False
+        try:
+            if self._demand:
+                self._demand(request)
+        except KnightError:
+            return False
+        return True
 
     def nearest(self) -> Changes | None:
         return self._with_other_steps(()) or self._with_another_board()
@@ -140,7 +158,7 @@ class _Adviser:
     def _with_another_board(self) -> Changes | None:
         board = self._request.board
         if not board.without:
-            sizes = list(other_sizes(board))
+            sizes = list(other_sizes(self._request))
             if found := self._first_that_works(sizes[:8]):
                 return found
             return next(filter(None, (self._on_board(changes) for changes in sizes)), None)
@@ -152,7 +170,7 @@ class _Adviser:
         if no_steps and (found := self._on_another_shape(no_steps, self._deadline)):
             return self._on_board(found[len(no_steps) :]) or found
         whole = (FillHoles(tuple(map(board.name, sorted(board.without)))),)
-        boards = [whole, *(whole + changes for changes in other_sizes(board))]
+        boards = [whole, *(whole + changes for changes in other_sizes(self._request))]
         return next(filter(None, map(self._on_board, boards)), None)
 
     def _on_board(self, board_changes: Changes) -> Changes | None:

@@ -20,7 +20,7 @@ from xl_knight.tours.board import (
     squares_by_colour,
     unreachable_from,
 )
-from xl_knight.tours.request import Request, make_request
+from xl_knight.tours.request import Request, make_request, require_no_clash
 from xl_knight.tours.symmetry import TURNS, Symmetry
 
 Changes = tuple[Change, ...]
@@ -60,18 +60,24 @@ def changed(request: Request, changes: Iterable[Change]) -> Request | None:
                 clues = {step: name for step, name in clues.items() if not first <= step <= last}
     try:
         new = make_request(Board(*size, holes), ends["start"], ends["end"], is_closed, clues, seed=request.seed)
+        require_no_clash(replace(new, symmetry=symmetry, scramble=request.scramble))
     except InputError:
         return None
     return replace(new, order=request.order, symmetry=symmetry)
 
 
-def other_sizes(board: Board) -> Iterator[Changes]:
+def other_sizes(request: Request) -> Iterator[Changes]:
     """Yield rectangles near this one, the nearest first. Of two that are as near, the larger comes first."""
-    sizes = product(*(range(max(3, side - 1), max(side, 3) + 4) for side in (board.rows, board.cols)))
+    board = request.board
+    sizes = set(product(*(range(max(3, side - 1), max(side, 3) + 4) for side in (board.rows, board.cols))))
+    if request.symmetry and request.symmetry.swaps_axes:  # only a square has a quarter turn
+        middle = math.isqrt(board.rows * board.cols)
+        sizes = {(side, side) for side in range(max(6, middle - 4), max(6, middle) + 5)}
+    sizes.add((6, 6))  # which has every kind of tour, and is within every limit
 
-    def distance(size: tuple[int, ...]) -> tuple[int, bool, int]:
+    def distance(size: tuple[int, ...]) -> tuple[int, bool, int, int]:
         rows, cols = size
-        return abs(rows - board.rows) + abs(cols - board.cols), rows * cols < len(board), rows
+        return abs(rows - board.rows) + abs(cols - board.cols), rows * cols < len(board), rows, cols
 
     for rows, cols in sorted(sizes, key=distance):
         yield (Use("size", f"{rows}x{cols}"),)

@@ -16,6 +16,7 @@ from xl_knight.tours.request import Request
 from xl_knight.tours.solving.sat import Formula
 
 MAX_PLACINGS = 200_000
+_MAX_GAP = 5000  # steps. They have millions of placings, and to list even the first would take seconds
 
 # For one step, the squares that it might be on and the variable that says it is.
 Placing = dict[Square, int]
@@ -72,6 +73,8 @@ def _possible_squares(request: Request, deadline: Deadline) -> list[list[Square]
     """For each step, the free squares that are near enough to the given steps before and after it."""
     board, given = request.board, sorted(request.steps)
     taken = set(request.steps.values())
+    if max(later - earlier for earlier, later in pairwise([0, *given, len(board)])) > _MAX_GAP:
+        raise _too_many_placings()
     reach: dict[int, dict[Square, int]] = {}
     possible, total = [], 0
     for step in range(1, len(board) + 1):
@@ -83,18 +86,22 @@ def _possible_squares(request: Request, deadline: Deadline) -> list[list[Square]
         anchors = given[max(0, index - 1) : index + 1]
         if list(reach) != anchors:
             gap = anchors[1] - anchors[0] if len(anchors) == 2 else len(board)
-            reach = {anchor: distances(board, request.steps[anchor], gap) for anchor in anchors}
+            reach = {anchor: distances(board, request.steps[anchor], gap, deadline) for anchor in anchors}
         squares = [square for square in reach[anchors[0]] if square not in taken]
         for anchor in anchors:
             squares = [square for square in squares if _fits(reach[anchor].get(square), abs(step - anchor))]
         possible.append(squares)
         total += len(squares)
         if total > MAX_PLACINGS:
-            raise GaveUpError(
-                f"Gave up at the limit of {MAX_PLACINGS:,} ways to place the free steps, with the answer unknown. "
-                "Give more steps, or use a smaller board."
-            )
+            raise _too_many_placings()
     return possible
+
+
+def _too_many_placings() -> GaveUpError:
+    return GaveUpError(
+        f"Gave up at the limit of {MAX_PLACINGS:,} ways to place the free steps, with the answer unknown. "
+        "Give more steps, or use a smaller board."
+    )
 
 
 def _fits(fewest_jumps: int | None, moves: int) -> bool:

@@ -152,11 +152,9 @@ def search_by_rule(request: Request, tally: Tally, deadline: Deadline) -> Route 
     if rule is None or start is None:
         return None
     walk = request.walk_from(start)
-    for event in search(walk, rule, tally):
+    for event in search(walk, rule, tally, deadline):
         if event == "tour":
             return walk.route()
-        if not tally.positions % 64:
-            deadline.check()
     if rule.is_complete:
         return None
     raise GaveUpError(

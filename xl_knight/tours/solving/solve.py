@@ -10,7 +10,7 @@ from xl_knight.tours.features import keeps
 from xl_knight.tours.request import Request, make_request
 from xl_knight.tours.rules.own_rule import OwnRule
 from xl_knight.tours.rules.search import Tally
-from xl_knight.tours.solving.advice import suggestions_for, without_the_rule
+from xl_knight.tours.solving.advice import Demand, suggestions_for, without_the_rule
 from xl_knight.tours.solving.explanation import explain
 from xl_knight.tours.solving.methods import find_route, has_tour, search_by_rule
 from xl_knight.tours.solving.reasons import impossibility_reason
@@ -47,7 +47,7 @@ def find_tour(
     return solve(request, Deadline(time_limit))
 
 
-def solve(request: Request, deadline: Deadline) -> Tour:
+def solve(request: Request, deadline: Deadline, demand: Demand | None = None) -> Tour:
     tally = Tally() if request.rule else None
     if impossibility_reason(request):
         route = None
@@ -56,7 +56,7 @@ def solve(request: Request, deadline: Deadline) -> Tour:
     else:
         route = find_route(request, deadline)
     if route is None:
-        raise refusal(request, deadline)
+        raise refusal(request, deadline, demand)
     tour = tour_from(request.board, route, Origin(request, tally))
     keeps_the_steps = all(tour[step - 1] == square for step, square in request.steps.items())
     keeps_the_symmetry = request.symmetry is None or keeps(request.symmetry, tour)
@@ -65,9 +65,9 @@ def solve(request: Request, deadline: Deadline) -> Tour:
     return tour
 
 
-def refusal(request: Request, deadline: Deadline) -> NoTourError:
+def refusal(request: Request, deadline: Deadline, demand: Demand | None = None) -> NoTourError:
     """Return the error for a request that is known to have no tour."""
-    return NoTourError(explain(request, deadline), suggestions_for(request, deadline))
+    return NoTourError(explain(request, deadline), suggestions_for(request, deadline, demand))
 
 
 def _route_by_rule(request: Request, tally: Tally, deadline: Deadline) -> Route | None:
@@ -77,5 +77,6 @@ def _route_by_rule(request: Request, tally: Tally, deadline: Deadline) -> Route 
         exists = has_tour(replace(request, rule=None), deadline)
         if exists is False:
             return None
-        way_out = [Suggestion(without_the_rule(request), is_solved=True)] if exists else error.suggestions
-        raise GaveUpError(error.cause, way_out) from None
+        if exists:
+            error.suggestions = [Suggestion(without_the_rule(request), is_solved=True)]
+        raise

@@ -1,0 +1,76 @@
+"""One run of one rule, with the path that it made, whether or not that is a tour."""
+
+from dataclasses import dataclass
+
+from xl_knight.errors import InputError
+from xl_knight.tours.board import Board, Square, SquareLike, describe
+from xl_knight.tours.deadline import Deadline
+from xl_knight.tours.position import Position
+from xl_knight.tours.request import make_request
+from xl_knight.tours.rules.own_rule import OwnRule
+from xl_knight.tours.rules.search import Tally, search
+
+
+@dataclass(frozen=True, repr=False)
+class Attempt:
+    """`path` is the longest that the knight made. The start is the first of the `positions`."""
+
+    board: Board
+    path: list[Square]
+    positions: int
+    dead_ends: int
+
+    @property
+    def is_tour(self) -> bool:
+        return self._position.is_tour
+
+    @property
+    def _position(self) -> Position:
+        return Position.of(self.board, dict(enumerate(self.path, 1)))
+
+    @property
+    def _summary(self) -> str:
+        reached = f"a path over {len(self.path):,} of {len(self.board):,} squares"
+        tally = Tally(self.positions, self.dead_ends)
+        return f"{'a tour' if self.is_tour else reached} of the {describe(self.board)} ({tally})"
+
+    def __str__(self) -> str:
+        return "\n".join([*self._position.lines(), f"This is {self._summary}."])
+
+    def __repr__(self) -> str:
+        return f"<Attempt: {self._summary}>"
+
+    def _repr_svg_(self) -> str | None:
+        from xl_knight.files.export import svg_for_a_notebook
+
+        return svg_for_a_notebook(self._position, self._summary)
+
+
+def try_rule(
+    board: Board,
+    start: SquareLike,
+    rule: str | OwnRule,
+    seed: int | None = None,
+    *,
+    back_up: bool = False,
+    time_limit: float | None = None,
+) -> Attempt:
+    """Run a rule from `start` as far as its first dead end. With `back_up`, it goes on while it has moves to try.
+
+    Raise `GaveUpError` if the time limit comes first.
+
+    >>> try_rule(Board(8, 8), "b7", "ordered").is_tour, try_rule(Board(8, 8), "b7", "ordered", back_up=True).is_tour
+    (False, True)
+    """
+    request, deadline, tally = make_request(board, start, rule=rule, seed=seed), Deadline(time_limit), Tally()
+    if request.start is None or request.rule is None:
+        raise InputError('A run needs a start and a rule, as in try_rule(board, "a1", "warnsdorff").')
+    deadline = deadline if back_up else deadline.only_if_given()  # with no backing up, it is sure to end
+    walk = request.walk_from(request.start)
+    longest = walk.path.copy()
+    for event in search(walk, request.rule, tally, deadline):
+        if event in ("tour", "dead end") and len(walk.path) > len(longest):
+            longest = walk.path.copy()
+        if event == "tour" or (event == "dead end" and not back_up):
+            break
+    return Attempt(board, list(map(walk.square, longest)), tally.positions, tally.dead_ends)
