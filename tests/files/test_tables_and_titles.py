@@ -84,6 +84,8 @@ def test_each_from_must_be_the_to_before_it(cli, template, at):
         (f"Inicio {NAMES[0]}\n" + " ".join(NAMES[1:]), 2, "line 1 holds 'Inicio b4'"),
         (lines("Horse {n}: {0}", zip([*NAMES[:9], "c", *NAMES[10:]])), 2, "line 10 holds 'Horse 10: c'"),
         *((lines("{0},{1}", [(slip, 1), *PAIRS[1:]], "row,col"), 2, "") for slip in ("NaN", "#REF!", "")),
+        (lines("Move {n}: {0}", zip(NAMES)) + "Last move 26: c3", 1, "c3 (line 26) is visited twice"),
+        ("Tour 7 ends on a1\n" + lines("Move {n}: {0}", zip(NAMES)), 0, B4_TO_A1),
         (lines("tried {n} moves in {0} ms", zip(range(2, 40, 2))), 2, "no grid and no list"),
         ("Square,Step\nb4,1\nc3,13\na1,25\ne5,21\n", 1, "the number 2 is missing"),
         ('[FEN "8/8/8/8/8/8/8/1N4N1 w - - 0 1"]\n1. Nf3 2. Ne5 3. Nc4', 1, "4 of 64 squares"),

@@ -4,7 +4,6 @@ Where two readings use the same lines, a whole tour comes before any other board
 reading has used is reported, unless it is too small to be a board and a real one was found.
 """
 
-import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import pairwise
@@ -13,9 +12,8 @@ from xl_knight.errors import InputError, listed, quoted
 from xl_knight.files.reading.block import read_within
 from xl_knight.files.reading.bracketed import is_stored_json, read_bracketed, read_stored_json
 from xl_knight.files.reading.delimited import cells_of_csv, delimited_page, page_of_entries, separator_of
-from xl_knight.files.reading.edges import is_ruled_line, with_plain_bars, without_frames_of_marks
+from xl_knight.files.reading.edges import with_plain_bars, without_frames_of_marks
 from xl_knight.files.reading.grid import (
-    BLANK_MARK,
     LINES_ABOVE,
     Grid,
     GridOrError,
@@ -26,8 +24,9 @@ from xl_knight.files.reading.grid import (
 from xl_knight.files.reading.lists import read_lists
 from xl_knight.files.reading.page import parts_of_page
 from xl_knight.files.reading.spaced import read_spaced
+from xl_knight.files.reading.surroundings import row_in_a_caption_error
 from xl_knight.files.reading.symbols import grid_of
-from xl_knight.files.reading.table import Table, is_word
+from xl_knight.files.reading.table import Table
 from xl_knight.files.reading.workbook import Workbook, read_named_boards, title_in
 
 _MAX_CELLS_IN_A_LIST = 1_000_000
@@ -97,23 +96,7 @@ def _completed(
     for grid in grids:
         grid.above = lines[max(0, grid.lines.start - LINES_ABOVE) : grid.lines.start]
     dropped = set(map(id, idle))
-    return [_row_in_a_caption_error(part, lines) or part for part in parts if id(part) not in dropped]
-
-
-def _row_in_a_caption_error(part: GridOrError, lines: list[str]) -> UnreadableError | None:
-    """A sparse row with a word in it looks like a caption. The steps that the board lacks give it away."""
-    if not isinstance(part, Grid) or part.is_list or part.is_tour or part.free_mark not in (None, BLANK_MARK):
-        return None
-    steps = set(part.position.numbers.ravel().tolist())
-    for beyond in (range(part.lines.start - 1, -1, -1), range(part.lines.stop, len(lines))):
-        line = next((line for line in beyond[:2] if not is_ruled_line(lines[line])), None)
-        entries = re.findall(r"\w+", lines[line]) if line is not None and line < len(lines) else []
-        words, numbers = list(filter(is_word, entries)), [int(entry[:9]) for entry in entries if entry.isdecimal()]
-        lacking = {number for number in numbers if number not in steps and 0 < number <= max(steps) + part.board.cols}
-        if line is not None and len(words) == 1 and len(numbers) == len(lacking) >= (1 if part.is_full else 2):
-            cause = f"line {line + 1} holds {quoted(words[0])} among steps that the board lacks."
-            return UnreadableError(f"{cause} Write a number, . or # there, or take the line out.", part.lines)
-    return None
+    return [row_in_a_caption_error(part, lines) or part for part in parts if id(part) not in dropped]
 
 
 def _is_negligible(part: GridOrError) -> bool:

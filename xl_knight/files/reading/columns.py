@@ -5,11 +5,12 @@ lie a jump apart. Any other track must be its From or To column, or the same pat
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, groupby, pairwise, product, takewhile
 from statistics import mode
+from typing import NamedTuple
 
 from xl_knight.files.reading.grid import UnreadableError
 from xl_knight.files.reading.list_board import Entry, is_mostly_legal
@@ -25,58 +26,72 @@ _A_NAME, _A_NUMBER = "\1", "\2"  # what stands for a field in a line's template
 _MAX_LINE, _MAX_FIELDS, _MAX_NAMES, _SAMPLE = 2000, 24, 6, 500
 
 
+class _Line(NamedTuple):
+    number: int
+    text: str
+    template: str
+
+    @property
+    def words(self) -> str:
+        return re.sub(r"[\W_]", "", self.template)
+
+
 def read_tables(texts: Sequence[str]) -> Iterator[list[Entry] | UnreadableError]:
     """Lines go together if they have the same fields and follow each other, or if they have the same words too."""
-    filled = [line for line, text in enumerate(texts) if re.search(r"[^\W_]", text)]
-    templates = [template_of(texts[line]) for line in filled]
+    filled = ((number, text) for number, text in enumerate(texts) if re.search(r"[^\W_]", text))
+    lines = [_Line(number, text, template_of(text)) for number, text in filled]
+    runs = (list(run) for _, run in groupby(range(len(lines)), lambda at: _keys(lines[at].template)))
     alike = defaultdict(list)
-    for at, template in enumerate(templates):
-        alike[_words(template) and template].append(at)
-    runs = (list(run) for _, run in groupby(range(len(filled)), lambda at: _keys(templates[at])))
+    for at, line in enumerate(lines):
+        alike[line.template].append(at)
     taken: set[int] = set()
-
-    def fields(at: int) -> Fields:
-        return dict(zip(_keys(templates[at]), _FIELD.findall(texts[filled[at]][:_MAX_LINE]), strict=False))
-
-    def continues(at: int, track: Track, model: int) -> bool:
-        has_more_names = templates[at].count(_A_NAME) > templates[model].count(_A_NAME)
-        return at not in taken and not has_more_names and set(track) <= set(_keys(templates[at]))
-
-    for group in chain(runs, (group for template, group in alike.items() if template)):
-        model = templates[group[0]]
-        is_a_stream = not _words(model) and len(_keys(model)) == model.count(_A_NUMBER) < 3  # bare pairs
-        if (
-            len(group) < 3
-            or is_a_stream
-            or len(_keys(model)) > _MAX_FIELDS
-            or model.count(_A_NAME) > _MAX_NAMES
-            or taken.intersection(group)
-        ):
+    for group in chain(runs, (group for group in alike.values() if lines[group[0]].words)):
+        if len(group) < 3 or not _may_be_a_row(lines[group[0]]) or taken.intersection(group):
             continue
-        heading = texts[filled[group[0] - 1]] if group[0] else ""
-        step, tracks = _columns({filled[at]: fields(at) for at in group[:_SAMPLE]}, heading)
+        heading = lines[group[0] - 1].text if group[0] else ""
+        step, tracks = _columns(_rows(lines[at] for at in group[:_SAMPLE]), heading)
         if tracks:
-            # Lines with an empty cell, or with a board beside them, belong to it too.
-            before, after = (
-                list(takewhile(lambda at: continues(at, tracks[0], group[0]), beyond))  # noqa: B023
-                for beyond in (range(group[0] - 1, -1, -1), range(group[-1] + 1, len(filled)))
-            )
-            members = [*reversed(before), *group, *after]
-            for end, inwards in ((0, 1), (-1, -2)):  # but a title does not, though it may have the same fields
-                while len(members) > 3 and _words(templates[members[end]]) != _words(templates[group[len(group) // 2]]):
-                    if is_mostly_legal(_entries({at: fields(members[at]) for at in (end, inwards)}, tracks[0], None)):
-                        break
-                    members.pop(end)
+            members = _without_titles(lines, _with_neighbours(lines, group, tracks[0], taken), tracks[0], step)
             taken.update(members)
-            yield _path({filled[at]: fields(at) for at in members}, step, tracks)
+            yield _path(_rows(lines[at] for at in members), step, tracks)
+
+
+def _may_be_a_row(line: _Line) -> bool:
+    """Bare pairs, and many squares on a line, are read as a stream."""
+    names, numbers = line.template.count(_A_NAME), line.template.count(_A_NUMBER)
+    return bool(names or numbers > 2 or line.words) and names <= _MAX_NAMES and 0 < names + numbers <= _MAX_FIELDS
+
+
+def _rows(lines: Iterable[_Line]) -> dict[int, Fields]:
+    return {line.number: dict(zip(_keys(line.template), _FIELD.findall(line.text), strict=False)) for line in lines}
+
+
+def _with_neighbours(lines: list[_Line], group: list[int], path: Track, taken: set[int]) -> list[int]:
+    """Lines with an empty cell, or with a board beside them, belong to a table too."""
+
+    def continues(at: int) -> bool:
+        has_more_names = lines[at].template.count(_A_NAME) > lines[group[0]].template.count(_A_NAME)
+        return at not in taken and not has_more_names and set(path) <= set(_keys(lines[at].template))
+
+    before, after = range(group[0] - 1, -1, -1), range(group[-1] + 1, len(lines))
+    return [*reversed(list(takewhile(continues, before))), *group, *takewhile(continues, after)]
+
+
+def _without_titles(lines: list[_Line], members: list[int], path: Track, step: Key | None) -> list[int]:
+    """A title may have the same fields. It has other words than the rows, and is neither their next move nor step."""
+    words, rows = Counter(lines[at].words for at in members).most_common(1)[0]
+    for end, inwards in ((0, 1), (-1, -2)) if rows >= len(members) - 4 else ():
+        while len(members) > 3 and lines[members[end]].words != words:
+            one, other = _entries(_rows(lines[members[at]] for at in (end, inwards)), path, step)
+            is_counted = one.number is not None and other.number is not None and abs(one.number - other.number) == 1
+            if is_mostly_legal([one, other]) or (is_counted and one[:2] != other[:2]):
+                break
+            members.pop(end)
+    return members
 
 
 def template_of(text: str) -> str:
     return re.sub(r"\d{1,8}", _A_NUMBER, _NAME.sub(_A_NAME, text[:_MAX_LINE])).replace(" ", "")
-
-
-def _words(template: str) -> str:
-    return re.sub(r"[\W_]", "", template)
 
 
 @lru_cache(maxsize=1024)
