@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import signal
@@ -29,6 +30,7 @@ def usual_host():
 
 # Many tests start a Python, which would otherwise compile the package again each time.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # and start threads that nothing uses
 # In a background job SIGINT is ignored, and the commands that the tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 if sys.platform != "win32":
@@ -52,6 +54,12 @@ def pytest_collection_modifyitems(config, items):
     others = [item for item in items if any(HOST not in mark.args for mark in item.iter_markers("hosts"))]
     config.hook.pytest_deselected(items=others)
     items[:] = [item for item in items if item not in others]
+
+
+def pytest_collection_finish():
+    """The tests make millions of small objects, and each collection would go through all that has been imported."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.hookimpl(wrapper=True)

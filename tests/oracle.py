@@ -19,7 +19,7 @@ def size(text):
 
 
 def is_jump(one, other):
-    return sorted((abs(one[0] - other[0]), abs(one[1] - other[1]))) == [1, 2]
+    return (abs(one[0] - other[0]), abs(one[1] - other[1])) in ((1, 2), (2, 1))
 
 
 def squares_of(rows, cols, holes=()):

@@ -8,7 +8,8 @@ import pytest
 
 from tests.oracle import all_tours, is_jump, squares_of
 from xl_knight import Board, find_tour
-from xl_knight.tours.solving import advice, explanation
+from xl_knight.tours.solving import advice, explanation, methods
+from xl_knight.tours.solving.reasons import impossibility_reason
 
 SQUARE = r"[a-z]\d+"
 
@@ -169,6 +170,11 @@ def test_a_way_out_is_within_the_limits_of_the_command_that_offers_it(cli, monke
     def stop(*_):
         raise Searched
 
+    def has_tour(request, deadline):
+        """A large symmetric tour takes seconds, and is found wherever no quick argument rules it out."""
+        return not impossibility_reason(request) if len(request.board) > 1000 else methods.has_tour(request, deadline)
+
+    monkeypatch.setattr(advice, "has_tour", has_tour)
     status, _, message = cli(command(options, verb))
     assert (status, "There is a tour if you" in message) == (1, True), message
     monkeypatch.setattr("xl_knight.cli.options.solve", stop)

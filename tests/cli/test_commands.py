@@ -107,7 +107,7 @@ def test_long_work_shows_progress_on_a_terminal():
 
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(theirs, (24, 80))
-    assert subprocess.run([*COMMAND, "count", "--time-limit", "3"], stderr=theirs).returncode == 3
+    assert subprocess.run([*COMMAND, "count", "--time-limit", "1.6"], stderr=theirs).returncode == 3
     assert re.search(rb"Counting: +\d+%", os.read(ours, 65536))
 
 

@@ -14,7 +14,6 @@ from tests.workbooks import own_workbook
 
 COMMAND = [sys.executable, "-m", "xl_knight"]
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and devices")
-SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"]
 
 
 @pytest.fixture
@@ -45,7 +44,7 @@ def workers_of(study):
     return until(workers, "the workers")
 
 
-@pytest.mark.parametrize(("name", "wait"), [("SIGINT", 0), *((name, 1) for name in SIGNALS)])
+@pytest.mark.parametrize(("name", "wait"), [("SIGINT", 0), ("SIGINT", 0.6), ("SIGTERM", 0.6), ("SIGHUP", 0)])
 def test_a_signal_leaves_no_worker_and_no_file(start, tmp_path, name, wait):
     study = start("study", "it.xlsx", "--sizes", "300-400")
     workers = workers_of(study)

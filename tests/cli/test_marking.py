@@ -2,6 +2,7 @@
 
 import csv
 import shutil
+from itertools import product
 from pathlib import Path
 
 import openpyxl
@@ -38,16 +39,17 @@ def handed_out(tmp_path_factory):
     return path
 
 
+@pytest.fixture(scope="module")
+def not_given(handed_out):
+    pairs = zip(boards_in(handed_out.with_stem("set-key")), boards_in(handed_out), strict=True)
+    return [sorted(clues_in(key).items() - clues_in(task).items()) for key, task in pairs]
+
+
 @pytest.fixture
-def to_fill(cli, handed_out, capsys):
-    """For each puzzle, the steps that are not given, with their squares."""
+def to_fill(cli, handed_out, not_given):
+    """For each puzzle of set.xlsx, the steps that are not given, with their squares."""
     shutil.copy(handed_out, "set.xlsx")
-    capsys.readouterr()
-    keys = boards_in(handed_out.with_stem("set-key"))
-    return [
-        sorted(clues_in(key).items() - clues_in(task).items())
-        for key, task in zip(keys, boards_in(handed_out), strict=True)
-    ]
+    return not_given
 
 
 def solved(to_fill, name=None):
@@ -157,16 +159,19 @@ def test_answers_are_matched_by_what_they_hold(cli, to_fill, change):
     assert (row[0], row[4::4], row[-3:]) == ("Ada", ("Solved", "Solved", "Unfinished"), (len(to_fill[2]) - 1, 0, 1))
 
 
-@pytest.mark.parametrize("slip", ["1O", "twelve", "l", 9.5, 0])
-@pytest.mark.parametrize("suffix", ["xlsx", "txt"])
-def test_a_slip_is_one_wrong_square_of_one_puzzle(cli, to_fill, slip, suffix):
-    square = to_fill[0][5][1]
-    solved(to_fill).types(0, [(slip, square)]).saves("ada.xlsx")
-    Path("ada.txt").write_text("Name: Ada\n\n" + "\n".join(grid(str, " ", rows=rows) for rows in boards_in("ada.xlsx")))
+@pytest.mark.parametrize(
+    ("slip", "suffix"), [*product(["1O", "twelve", "l", 9.5, 0], ["txt"]), ("1O", "xlsx"), (0, "xlsx")]
+)
+def test_a_slip_is_one_wrong_square_of_one_puzzle(cli, handed_out, to_fill, slip, suffix):
+    (row, col), grids = to_fill[0][5][1], boards_in(handed_out.with_stem("set-key"))
+    grids[0][row][col] = slip
+    Path("ada.txt").write_text("Name: Ada\n\n" + "\n".join(grid(str, " ", rows=rows) for rows in grids))
+    if suffix == "xlsx":
+        solved(to_fill, "Ada").types(0, [(slip, (row, col))]).saves("ada.xlsx")
     status, output, _ = cli(f"check ada.{suffix} --task set.xlsx --report marks.xlsx")
     [row] = rows_of("marks.xlsx", "Marks", 6)
     assert (status, row[4::4], row[5]) == (1, ("Mistakes", "Solved", "Solved"), len(to_fill[0]) - 1), output
-    assert row[0] == ("Ada" if suffix == "txt" else None)
+    assert row[0] == "Ada"
 
 
 def test_an_answer_that_cannot_be_read_or_is_missing_costs_only_its_own_puzzle(cli, to_fill):

@@ -1,6 +1,7 @@
 """Random positions, written in every form, come back the same or are refused. They never come back as another."""
 
 import random
+from functools import cache
 
 import pytest
 
@@ -27,11 +28,12 @@ MAX_REFUSED = {
     "listed": 0,
     "workbook": 21,
 }
+tour_of = cache(find_tour)
 
 
 def random_sample(source):
     board = source.choice(BOARDS)
-    steps = list(enumerate(find_tour(board, seed=source.randrange(5)), 1))
+    steps = list(enumerate(tour_of(board, seed=source.randrange(5)), 1))
     kept = source.choice(
         [steps, steps, steps[: source.randrange(len(steps))], steps[:1], source.sample(steps, source.randrange(12))]
     )

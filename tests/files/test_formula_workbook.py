@@ -11,6 +11,7 @@ from types import SimpleNamespace
 import numpy as np
 import openpyxl
 import pytest
+import xlwings as xw
 
 from tests.live.test_knight_tour import tour
 from tests.oracle import is_jump, path_in, plain_warnsdorff, squares_of
@@ -125,13 +126,13 @@ def test_the_same_formulas_give_the_same_in_gnumeric(made):
         assert done["Tour"]["B2"].value.startswith(expected_status(case))
 
 
-def test_warnsdorff_is_the_port_with_the_same_draws(cli, in_calc, book):
+def test_warnsdorff_is_the_port_with_the_same_draws(cli, in_calc, sheet):
     cli("workbook it.xlsx")
-    formulas, cells = in_calc(Path("it.xlsx").resolve()), book.book.names["Board"].refers_to_range
+    formulas, cells = in_calc(Path("it.xlsx").resolve()), xw.Range(impl=sheet.cells("Board"))
     for seed in (0, 7):
         formulas.enter(Seed=seed)
         tour(KnightTour(cells, delay=0, rng=SimpleNamespace(random=draws(seed).__next__)))
-        assert path_in(formulas.grid())[:-1] == path_in(book.grid())  # the piece stands on the last square
+        assert path_in(formulas.grid())[:-1] == path_in(sheet.grid())  # the piece stands on the last square
 
 
 def test_neighbouring_seeds_give_unrelated_starts(made, in_calc):

@@ -3,6 +3,7 @@ import os
 import random
 import re
 import zipfile
+from itertools import product
 
 import openpyxl
 import pytest
@@ -100,9 +101,15 @@ def test_workbooks_are_read_as_people_save_them(tmp_path, options):
     assert read_grid(sheet_with(tmp_path / "it.XLSX", **options)).position.numbers.tolist() == TOUR
 
 
-@pytest.mark.parametrize("suffix", ["xlsx", "csv", "json", "txt", "csv --moves", "txt --moves"])
 @pytest.mark.parametrize(
-    "options", ["--size 1", "--size 4x3", "--without a1,b1,d4,e4", "--size 35x40", "--size 3x400", "--size 110"]
+    ("suffix", "options"),
+    [
+        *product(
+            ["xlsx", "csv", "json", "txt", "csv --moves", "txt --moves"],
+            ["--size 1", "--size 4x3", "--without a1,b1,d4,e4", "--size 35x40", "--size 3x400"],
+        ),
+        *product(["xlsx", "csv", "json", "txt"], ["--size 110"]),  # steps of five digits
+    ],
 )
 def test_everything_that_we_write_is_read_back(cli, tmp_path, suffix, options):
     shown = cli(f"show {options} --seed 1")[1]

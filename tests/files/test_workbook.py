@@ -2,7 +2,7 @@ import json
 import re
 import shlex
 import zipfile
-from itertools import pairwise
+from itertools import chain, pairwise
 from xml.etree import ElementTree
 
 import numpy as np
@@ -27,9 +27,9 @@ VARIANTS = {
     "one square": "export it.xlsx --size 1",
     "closed with holes": "export it.xlsx --size 5x12 --closed --without d3,e3",
     "by rule": "export it.xlsx --size 3x4 --rule farthest",
-    "largest replay": "export it.xlsx --size 32",
-    "colour scale": "export it.xlsx --size 40x33 --without a1,b1",
-    "study": "study it.xlsx --sizes 5-6,21 --trials 2",
+    "unbroken line": "export it.xlsx --size 6x43",
+    "colour scale": "export it.xlsx --size 6x51 --without a1,b1",
+    "study": "study it.xlsx --sizes 5,21 --rules warnsdorff,roth --trials 2",
     "macro": "workbook it.xlsm --size 3x4",
     "formulas": "workbook it.xlsx --size 3x4 --without a1",
     "puzzles": "puzzle it.xlsx --size 3x4 --count 2",
@@ -60,7 +60,9 @@ def assert_sound(path):
                 place = coordinate_to_tuple(cell.get("r")) if cell.get("r") else (place[0], place[1] + 1)
                 places.append(place)
                 assert int(cell.get("s", 0)) < looks
-                assert cell.find("{*}f") is None or cell.findtext("{*}v") or cell.get("t") == "str"
+                assert (
+                    not len(cell) or not cell[0].tag.endswith("}f") or cell.findtext("{*}v") or cell.get("t") == "str"
+                )
         assert places == sorted(set(places))
         assert max((col for _, col in places), default=0) <= 16384
         columns = [
@@ -68,14 +70,14 @@ def assert_sound(path):
         ]
         assert columns == sorted(set(columns))
         assert all(float(span.get("width", 0)) <= 255 for span in sheet.iterfind("{*}cols/*"))
-        assert all(int(rule.get("dxfId", -1)) < formats for rule in sheet.findall(".//{*}cfRule"))
-        for formula in sheet.findall(".//{*}f") + sheet.findall(".//{*}formula"):
+        assert all(int(rule.get("dxfId", -1)) < formats for rule in sheet.findall("{*}conditionalFormatting/{*}cfRule"))
+        for formula in chain(*(sheet.iter(sheet.tag.replace("worksheet", tag)) for tag in ("f", "formula"))):
             kinds = [token.subtype for token in Tokenizer("=" + formula.text).items]
             assert kinds.count("OPEN") == kinds.count("CLOSE")
         merged = [
             (row, col)
             for left, top, right, bottom in (
-                range_boundaries(item.get("ref")) for item in sheet.findall(".//{*}mergeCell")
+                range_boundaries(item.get("ref")) for item in sheet.findall("{*}mergeCells/*")
             )
             for row in range(top, bottom + 1)
             for col in range(left, right + 1)
@@ -92,7 +94,7 @@ def test_every_variant_is_valid(cli, validate, command):
     validate(command.split()[1])
 
 
-@pytest.mark.parametrize("size", ["3x16381", "401"], ids=["longest strip", "no moves table"])
+@pytest.mark.parametrize("size", ["32", "3x16381", "401"], ids=["largest replay", "longest strip", "no moves table"])
 def test_a_huge_workbook_is_sound(cli, size):
     """The validator is slow on these, and does not look for columns past the last."""
     assert cli(f"export it.xlsx --size {size}")[0] == 0

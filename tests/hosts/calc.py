@@ -1,5 +1,7 @@
 """Drives a workbook in Calc through UNO, and not through the code under test."""
 
+from functools import cached_property
+
 from tests.hosts.driver import Driver
 from xl_knight.live.hosts.calc import engine
 
@@ -18,16 +20,40 @@ class CalcDriver(Driver):
     def document(self):
         return self.book.api
 
-    @property
+    # Each new UNO object takes milliseconds to inspect, so those that stay the same are kept.
+
+    @cached_property
+    def controller(self):
+        return self.document.CurrentController
+
+    @cached_property
     def toolkit(self):
-        return self.document.CurrentController.Frame.ContainerWindow.Toolkit
+        return self.controller.Frame.ContainerWindow.Toolkit
+
+    @cached_property
+    def kept(self):
+        """A kept range follows its cells, so whatever moves cells must clear this."""
+        return {}
+
+    def keep(self, key, make):
+        if key not in self.kept:
+            self.kept[key] = make()
+        return self.kept[key]
 
     def cells(self, place):
         sheet, _, address = place.rpartition("!")
-        if sheet:
-            return self.document.Sheets.getByName(sheet).getCellRangeByName(address)
-        own = self.document.CurrentController.ActiveSheet.NamedRanges
-        return (own if own.hasByName(place) else self.document.NamedRanges).getByName(place).ReferredCells
+        if not sheet:
+            named = self.keep(place, lambda: self.defined_name(place))
+            content, cells = self.kept.get(("cells", place), (None, None))
+            if content != named.getContent():
+                content, cells = self.kept["cells", place] = named.getContent(), named.getReferredCells()
+            return cells
+        cells = self.keep(f"{sheet}!", lambda: self.document.Sheets.getByName(sheet))
+        return self.keep(place, lambda: cells.getCellRangeByName(address))
+
+    def defined_name(self, name):
+        own = self.controller.ActiveSheet.NamedRanges
+        return (own if own.hasByName(name) else self.document.NamedRanges).getByName(name)
 
     def grid(self, place="Board"):
         return [list(row) for row in self.cells(place).getDataArray()]
@@ -36,11 +62,12 @@ class CalcDriver(Driver):
         return [list(row) for row in self.cells(place).getFormulaArray()]
 
     def type(self, place, entry):
-        cell = self.cells(place).getCellByPosition(0, 0)
+        cell = self.cells(place)
         if str(entry).startswith("="):
-            cell.setFormula(entry)
+            cell.getCellByPosition(0, 0).setFormula(entry)
         else:
-            cell.setDataArray(((entry,),))
+            is_one_cell = cell.supportsService("com.sun.star.sheet.SheetCell")
+            (cell if is_one_cell else cell.getCellByPosition(0, 0)).setDataArray(((entry,),))
 
     def enter_formula(self, place, formula):
         """Over several cells it is an array formula."""
@@ -65,27 +92,33 @@ class CalcDriver(Driver):
         return cell.CharFontName, cell.CharHeight, cell.CharWeight > 100, f"{cell.CharColor:06X}"
 
     def push_button(self, label):
-        controller = self.document.CurrentController
-        models = [shape.Control for shape in controller.ActiveSheet.DrawPage if "Control" in shape.ShapeType]
-        [button] = (model for model in models if getattr(model, "Label", "") == label)
-        controller.getControl(button).getAccessibleContext().doAccessibleAction(0)
+        def models():
+            shapes = (shape for shape in self.controller.ActiveSheet.DrawPage if "Control" in shape.ShapeType)
+            return {getattr(model, "Label", ""): model for model in (shape.Control for shape in shapes)}
+
+        button = self.controller.getControl(self.keep(("buttons", self.controller.ActiveSheet.Name), models)[label])
+        button.getAccessibleContext().doAccessibleAction(0)
 
     def click(self, row, col, place="Board"):
-        self.document.CurrentController.select(self.cells(place).getCellByPosition(col, row))
+        self.controller.select(self.cells(place).getCellByPosition(col, row))
         self.toolkit.processEventsToIdle()  # the VBA handles a click when Calc is idle
 
     def insert_row(self, sheet, number):
         self.document.Sheets.getByName(sheet).Rows.insertByIndex(number - 1, 1)
+        self.kept.clear()
 
     def delete_row(self, sheet, number):
         self.document.Sheets.getByName(sheet).Rows.removeByIndex(number - 1, 1)
+        self.kept.clear()
 
     def insert_column(self, sheet, number):
         self.document.Sheets.getByName(sheet).Columns.insertByIndex(number - 1, 1)
+        self.kept.clear()
 
     def cut_and_paste(self, source, target):
         cells = self.cells(source)
         cells.Spreadsheet.moveRange(self.cells(target).getCellByPosition(0, 0).CellAddress, cells.RangeAddress)
+        self.kept.clear()
 
     def protect(self, sheet):
         self.document.Sheets.getByName(sheet).protect("")

@@ -81,3 +81,16 @@ def test_a_hurried_solve_keeps_the_holes_and_the_colour_of_given_steps(sheet, cl
     assert_is_tour(path_in(sheet.grid()), 8, 8, holes=[(7, 0), (7, 1)])
     assert sheet.grid()[7][:2] == ["#", "#"]
     assert sheet.font(3, 3)[3] == "7B1FA2"
+
+
+def test_a_delay_that_is_changed_during_a_run_is_used_from_then_on(sheet, clock, monkeypatch):
+    move_piece = KnightTour.move_piece
+
+    def hurrying(knight, *squares):
+        move_piece(knight, *squares)
+        if sheet.filled() == 11:
+            sheet.enter(Delay=500)
+
+    monkeypatch.setattr(KnightTour, "move_piece", hurrying)
+    sheet.enter(Seed=4, Delay=2000)
+    assert timed(sheet, clock, "start") == ("Tour complete", pytest.approx(10 * 2 + 53 * 0.5, abs=2.5))

@@ -5,6 +5,8 @@ from unittest import mock
 import pytest
 
 from tests.oracle import assert_is_tour, path_in, plain_warnsdorff
+from xl_knight import Board, find_tour
+from xl_knight.live.buttons import start
 from xl_knight.live.buttons.panel import parse_delay
 from xl_knight.live.buttons.playback import Playback
 from xl_knight.live.run import StoppedError
@@ -160,3 +162,18 @@ def test_start_says_why_it_has_no_tour(sheet, settings, words):
 )
 def test_a_delay_is_taken_as_people_type_it(typed, seconds):
     assert parse_delay(typed) == seconds
+
+
+def test_a_closed_start_backs_up_by_farthest_whatever_the_other_settings_say(sheet):
+    sheet.enter(Closed="Yes", StartSquare="b7", Rule="accessibility", DeadEnds="Stop")
+    assert sheet.perform("start").startswith("Closed tour complete")
+    assert path_in(sheet.grid()) == list(find_tour(Board(8, 8), "b7", closed=True, rule="farthest"))
+
+
+def test_every_start_has_a_limit(sheet, monkeypatch):
+    assert start.MAX_EVERY_START == 2500
+    monkeypatch.setattr(start, "MAX_EVERY_START", 63)
+    assert (sheet.perform("every"), sheet.filled()) == (
+        "Every start is for Boards of up to 63 squares. Use a smaller Board.",
+        0,
+    )

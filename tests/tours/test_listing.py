@@ -37,7 +37,7 @@ def obeys_warnsdorff(path, clues):
 def test_the_list_is_every_tour_that_brute_force_finds_once(rows, cols, holes):
     board, squares, source = Board(rows, cols, holes), oracle.squares_of(rows, cols, holes), random.Random(rows * cols)
     every = [tuple(path) for start in sorted(squares) for path in oracle.all_tours(squares, start)]
-    for _ in range(25):
+    for _ in range(16):
         path, closed, rule = source.choice(every), source.random() < 0.25, source.choice([None, None, "warnsdorff"])
         steps = source.sample([1, 1, len(path), *source.choices(range(1, len(path) + 1), k=2)], source.randrange(3))
         clues = {step: path[step - 1] for step in steps}

@@ -13,9 +13,13 @@ from xl_knight import Board, GaveUpError, NoTourError, Square, find_tour
 from xl_knight.tours.solving import solve
 
 
+def refusal_with_no_advice(*_):
+    return NoTourError()
+
+
 def has_tour(board, start=None, end=None, closed=False, clues=None, **options):
     try:
-        with mock.patch.object(solve, "refusal", return_value=NoTourError()):  # advice would take time
+        with mock.patch.object(solve, "refusal", refusal_with_no_advice):
             path = list(find_tour(board, start, end, closed, clues, **{"seed": 1, **options}))
     except NoTourError:
         return False
@@ -180,20 +184,26 @@ def test_running_out_of_time_is_giving_up_and_not_a_no():
 def test_a_request_too_big_to_search_gives_up_and_names_the_limit(monkeypatch):
     with pytest.raises(GaveUpError, match="limit of 200,000 ways"):
         find_tour(Board(40, 40), clues={800: "a1"})
+    with pytest.raises(GaveUpError, match="limit of 200,000 ways"):  # and not the time limit, which is no use to raise
+        find_tour(Board(400, 400), clues={80_000: "a1"}, time_limit=1)
     monkeypatch.setattr("xl_knight.tours.solving.hamiltonian.MAX_SQUARES", 20)
     with pytest.raises(GaveUpError, match="limit is 20 squares"):
         find_tour(Board(5, 5), "c3", "b2")
 
 
+# Thirteen pigeons in twelve holes are quick to ask for, and take a solver very long.
 HARD = """
-from xl_knight import Board, find_tour
-from xl_knight.tours.solving import sat
-solve = sat.Formula.solve
-sat.Formula.solve = lambda formula: print("solving", flush=True) or solve(formula)
-try:
-    find_tour(Board(22, 22), clues={100: "c3", 201: "k12", 400: "t4"}, time_limit=600)
-except KeyboardInterrupt:
-    print("interrupted")
+from xl_knight.tours.deadline import Deadline
+from xl_knight.tours.solving.sat import Formula
+with Formula(Deadline(600)) as formula:
+    pigeons = [[formula.variable() for hole in range(12)] for pigeon in range(13)]
+    for choices in (*pigeons, *zip(*pigeons)):
+        formula.require_exactly(1, choices)
+    try:
+        print("solving", flush=True)
+        formula.solve()
+    except KeyboardInterrupt:
+        print("interrupted")
 """
 
 

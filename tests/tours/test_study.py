@@ -10,6 +10,7 @@ import pytest
 
 from tests.oracle import all_tours, is_jump, squares_of
 from xl_knight import Board, GaveUpError, compare_rules, find_tour, try_rule
+from xl_knight.cli import workers
 from xl_knight.cli.workers import map_on_all_cores
 from xl_knight.tours import study as studying
 from xl_knight.tours.rules.table import RULES
@@ -75,10 +76,11 @@ def fewest_exits(walk):
     return sorted(walk.moves(), key=walk.exits)
 
 
-def test_compare_rules_gives_the_runs_of_the_study(cli):
+def test_compare_rules_gives_the_runs_of_the_study(cli, monkeypatch):
+    monkeypatch.setattr(workers, "map_on_all_cores", lambda work, tasks: (work(task) for task in tasks))
     for name in ("it.xlsx", "it.csv", "it.csv"):
-        assert cli(f"study {name} --sizes 5,22 --rules warnsdorff,roth --trials 2 --seed 3")[0] == 0
-    rows = compare_rules([5, Board(22, 22)], ["warnsdorff", "roth"], trials=2, seed=3)
+        assert cli(f"study {name} --sizes 5,21 --rules warnsdorff,roth --trials 2 --seed 3")[0] == 0
+    rows = compare_rules([5, Board(21, 21)], ["warnsdorff", "roth"], trials=2, seed=3)
     _, *runs = openpyxl.load_workbook("it.xlsx")["Runs"].values
     assert [tuple(row.values()) for row in rows] == [(run[0], *run[:3], run[4], bool(run[6])) for run in runs]
     written = list(csv.DictReader(Path("it.csv").read_text().splitlines()))

@@ -97,6 +97,8 @@ class Book(base_classes.Book):
     def __init__(self, document: Any) -> None:
         self.api, self.app = document, App(document)
         self.is_held = self._is_undo_off = False
+        # Each new UNO object takes milliseconds to inspect, so these are kept.
+        self.undo_manager, self.sheets_api = document.UndoManager, document.Sheets
 
     @contextmanager
     def without_undo(self) -> Iterator[None]:
@@ -111,7 +113,7 @@ class Book(base_classes.Book):
             self._is_undo_off = False
             with suppress(Exception):  # the workbook may have been closed
                 self.api.IsUndoEnabled = True
-                self.api.UndoManager.clear()  # a button may have turned Undo on again meanwhile
+                self.undo_manager.clear()  # a button may have turned Undo on again meanwhile
 
     @property
     def name(self) -> str:
@@ -119,7 +121,7 @@ class Book(base_classes.Book):
 
     @property
     def fullname(self) -> str:
-        self.api.Sheets.getCount()  # fails once the document is closed, as any call does in Excel
+        self.sheets_api.getCount()  # fails once the document is closed, as any call does in Excel
         url = self.api.getURL()
         return str(load_uno().fileUrlToSystemPath(url) if url.startswith("file:") else url or self.api.Title)
 
@@ -146,7 +148,7 @@ class Book(base_classes.Book):
 
 class Sheets(base_classes.Sheets):
     def __init__(self, book: Book) -> None:
-        self._book, self._sheets = book, book.api.Sheets
+        self._book, self._sheets = book, book.sheets_api
 
     @property
     def active(self) -> "Sheet":
@@ -208,8 +210,12 @@ class Sheet(base_classes.Sheet):
 class Name(base_classes.Name):
     name: Any = None
 
-    def __init__(self, book: Book, name: str, definition: Any) -> None:
-        self._book, self.name, self._definition = book, name, definition
+    def __init__(self, book: Book, name: str, scope: Any) -> None:
+        self._book, self.name, self._scope = book, name, scope
+
+    @cached_property
+    def _definition(self) -> Any:
+        return self._scope.getByName(self.name.rpartition("!")[2])
 
     @property
     def refers_to(self) -> str:
@@ -239,7 +245,7 @@ class Names(base_classes.Names):
         scopes = {"": self._book.api.NamedRanges}
         scopes |= {_prefix(sheet.name): sheet.api.NamedRanges for sheet in self._book.sheets}
         return [
-            (prefix + name, Name(self._book, prefix + name, scope.getByName(name)))
+            (prefix + name, Name(self._book, prefix + name, scope))
             for prefix, scope in scopes.items()
             for name in scope.getElementNames()
         ]
