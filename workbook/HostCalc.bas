@@ -76,8 +76,10 @@ Public Function DoctorAdvice() As String
     DoctorAdvice = "To find out why, run this in a terminal: " & ShellQuoted(PythonPath()) & " -m xl_knight doctor"
 End Function
 
+' Without its workbook's address, Calc looks for a macro in the one that is in front. It cuts the name at the first "!".
 Public Function MacroName(ByVal procedure As String) As String
     MacroName = "Launcher." & procedure
+    If InStr(ThisComponent.getURL(), "!") = 0 Then MacroName = ThisComponent.getURL() & "!" & MacroName
 End Function
 
 ' As in Excel, the write empties the Undo list and is not put on it, so Ctrl+Z cannot take back a note.

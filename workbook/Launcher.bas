@@ -47,7 +47,8 @@ Public Sub Launch(ByVal book As Object, ByVal action As String, ByVal presses As
     Else
         lastEntryTime = Now
         ExpectAnswer
-        If Not isWatching Then WatchAgain
+        ' A timer is lost if the workbook gets a new name just before it is due.
+        If Not isWatching Or Now > nextWatch + TimeSerial(0, 0, 5) Then WatchAgain
     End If
 End Sub
 
@@ -108,6 +109,7 @@ End Function
 Public Sub WatchPython()
     Dim problem As String
     Dim hasAnswered As Boolean
+    If Not isWatching Then Exit Sub ' Calc may give us the timer of another workbook
     isWatching = False
     hasAnswered = HasState("")
     If hasAnswered And statusBarText <> "" Then ShowInStatusBar ""

@@ -1,5 +1,9 @@
 """The worksheet functions as real formulas, through the workbook's VBA."""
 
+import shutil
+import time
+from pathlib import Path
+
 import pytest
 
 from tests.hosts.driver import until
@@ -75,3 +79,17 @@ def test_a_formula_on_the_board_waits_for_the_run_and_then_answers(book, is_pres
         book.perform("start")
     assert (book.ending(), path_in(book.grid())) == ("Tour complete", plain_warnsdorff(4))
     until(lambda: book.value(FREE.format(60)) == "An open tour of the 8x8 board from h7 to d8.", "the verdict")
+
+
+@in_cells
+def test_a_run_in_one_workbook_is_watched_there_and_does_not_hold_up_another(book, built, in_host, tmp_path):
+    book.enter(Delay=0, Seed=4)
+    book.press("Step")
+    book.status("Paused at 1 of 64")
+    book.enter_formula(FREE.format(60), "=KNIGHTS_CHECK(Board)")
+    other = in_host(Path(shutil.copy(built, tmp_path / "other.xlsm")))
+    time.sleep(1.2)  # the timer is due once a second
+    other.enter_formula(FREE.format(60), "=KNIGHTS_CHECK(Board)")
+    assert other.value(FREE.format(60)).startswith("Unfinished: 0 of 64 squares")
+    book.type("xl-knight!B5", book.note("B5") + "P")  # as Pause does, with the other workbook still in front
+    until(lambda: book.value(FREE.format(60)).startswith("An open tour"), "the formula to answer")
