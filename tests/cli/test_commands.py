@@ -4,6 +4,7 @@ import subprocess
 import sys
 from importlib import resources
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -38,6 +39,10 @@ def test_the_printed_seed_repeats_the_tour(cli):
         ("export it.xlsx --size 5 --start b1", 1, "only 12 of the 25 squares"),
         ("export it.xlsx --size 60 --rule accessibility --time-limit 0.1", 3, "time limit of 0.1 s"),
         ("count --time-limit 0.1", 3, "Gave up"),
+        ("show --range A1:H8", 2, "Add --from FILE"),
+        ("check it.txt --hole-mark - --free-mark -", 2, "both --hole-mark and --free-mark"),
+        ("export it.xlsx --unfinished", 2, "--unfinished is for pictures"),
+        ("play it.txt", 2, "use --from it.txt"),
         ("export it.xlsx --size 0", 2, "whole numbers from 1"),
         ("export it.xlsx --size -3x4", 2, "whole numbers from 1"),
         ("export it.xlsx --size big", 2, "not a board size"),
@@ -189,3 +194,39 @@ def test_a_python_of_another_version_does_not_load_uno(uno, monkeypatch):
     monkeypatch.setattr(bridge, "find_spec", lambda name: None)
     with pytest.raises(OSError, match=r"\(3\.99\) cannot safely load UNO.*python3 -m venv"):
         bridge.load_uno.__wrapped__()
+
+
+@pytest.mark.parametrize(
+    ("steps", "command", "status", "words"),
+    [
+        ("1 . . .\n. . . .\n. . . .", "show --closed", 1, "make the board in it.txt"),
+        ("1 4 7 10\n12 9 2 5\n3 6 11 8", "show --rule roth", 2, "there is nothing to search"),
+        (
+            "1 . . .\n. . 2 .\n. . . .",
+            "export it.png --unfinished --end a1",
+            2,
+            "Leave out the options that choose a tour",
+        ),
+        ("1 . . .\n. . 2 .\n. . . .", "export it.png --unfinished --without c2", 2, "has a step on c2"),
+    ],
+)
+def test_an_option_that_the_file_rules_out_is_named(cli, tmp_path, steps, command, status, words):
+    (tmp_path / "it.txt").write_text(steps)
+    actual, _, message = cli(f"{command} --from it.txt")
+    assert (actual, words in message) == (status, True), message
+
+
+@pytest.mark.parametrize(
+    ("error", "status", "words"), [(MemoryError, 3, "out of memory"), (KeyError, 2, "Unexpected failure")]
+)
+def test_a_failure_that_is_not_ours_gets_one_line(cli, monkeypatch, error, status, words):
+    monkeypatch.delenv("XL_KNIGHT_TRACEBACK")
+    monkeypatch.setattr("xl_knight.cli.options.solve", mock.Mock(side_effect=error))
+    actual, _, message = cli("show")
+    assert (actual, words in message, message.count("\n")) == (status, True, 1)
+
+
+def test_a_folder_is_not_replaced_and_no_command_gets_the_help(cli, tmp_path):
+    (tmp_path / "it.csv").mkdir()
+    assert "is a folder or a device" in cli("export it.csv --force")[2]
+    assert "Commands:" in cli("")[2]

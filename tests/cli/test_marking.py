@@ -235,3 +235,28 @@ def test_a_report_is_replaced_unless_it_was_edited_and_is_never_an_answer(cli):
     assert "marks.csv is a report" in cli("check marks.csv --report marks.csv")[2]
     assert "marks" not in cli("check ann.txt marks.csv --report new.csv")[1]
     assert Path("marks.csv").read_bytes() == edited
+
+
+@pytest.mark.parametrize(
+    ("task", "words"), [("1 . .\n. oops .\n. . .", "Cannot read the task"), ("1 . 1\n. . .\n. . .", "cannot be set")]
+)
+def test_a_task_that_is_no_task_is_refused(cli, task, words):
+    Path("task.txt").write_text(task)
+    assert words in cli("check task.txt --task task.txt")[2]
+
+
+def test_a_range_serves_a_teachers_own_sheet_and_the_answers_on_it(cli):
+    def sheet(rows):
+        return "Homework 3,,,,,,\n" + "".join(",," + ",".join(str(n or "") for n in row) + "\n" for row in rows)
+
+    Path("task.csv").write_text(sheet([[n * (n in (1, 13)) for n in row] for row in TOUR]))
+    Path("ann.csv").write_text(sheet(TOUR))
+    Path("bob.csv").write_text(sheet([[n * (n < 4 or n == 13) for n in row] for row in TOUR]))
+    cli("check ann.csv bob.csv --task task.csv --range C2:G6 --report marks.xlsx")
+    assert [row[4:] for row in rows_of("marks.xlsx", "Marks", 6)] == [("Solved", 23, 0, 0), ("Unfinished", 2, 0, 21)]
+
+
+def test_a_mark_book_needs_no_task(cli):
+    Path("two.txt").write_text(grid() + "\n" + grid().replace("25", "99"))
+    cli("check two.txt --report marks.xlsx")
+    assert [row[4:] for row in rows_of("marks.xlsx", "Marks", 6)] == [("Solved", 25, 0, 0), ("Mistakes", 24, 1, 0)]

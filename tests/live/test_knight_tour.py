@@ -2,6 +2,7 @@
 
 import random
 from types import SimpleNamespace
+from unittest import mock
 
 import openpyxl
 import pytest
@@ -12,6 +13,7 @@ from tests.oracle import assert_is_tour, path_in, reference
 from tests.workbooks import own_workbook
 from xl_knight import KnightTour, open_book
 from xl_knight.live import knight_tour
+from xl_knight.live.sheet.regions import region_of
 
 
 def tour(knight):
@@ -123,3 +125,15 @@ def test_open_book_gives_a_book_that_is_saved_only_when_asked(in_host, tmp_path)
     assert_is_tour(path_in([[cell.value for cell in row] for row in rows]), 6, 6)
     with pytest.raises(OSError, match="does not exist"), open_book(tmp_path / "none.xlsx"):
         pass
+
+
+@pytest.mark.parametrize("rows", [2, 17, 18, 19, 30])
+def test_an_address_near_the_length_at_which_excel_cuts_it_loses_no_area(rows):
+    areas = [f"${'AC'[at % 2]}${100 + at}:$D${100 + at}" for at in range(rows)]
+    whole = ",".join(areas)
+    name = SimpleNamespace(refers_to="=" + ",".join(f"S!{area}" for area in areas))
+    other = SimpleNamespace(refers_to=name.refers_to.replace("S!", "T!") + ",T!$A$1")
+    sheet = mock.Mock(book=SimpleNamespace(names=[other, name]))
+    sheet.name = "S"
+    cut = whole if len(whole) <= 255 else whole[: whole.rindex(",", 0, 256)]
+    assert [area.absolute() for area in region_of(SimpleNamespace(address=cut, sheet=sheet)).areas] == areas

@@ -177,3 +177,17 @@ def test_every_start_has_a_limit(sheet, monkeypatch):
         "Every start is for Boards of up to 63 squares. Use a smaller Board.",
         0,
     )
+
+
+def test_every_start_that_is_stopped_keeps_the_games_that_it_has_played(sheet):
+    follow, games = Playback.follow, iter(range(3))
+    sheet.enter(Rule="roth")
+
+    def three_games(playback):
+        if next(games, None) is None:
+            raise StoppedError
+        return follow(playback)
+
+    with mock.patch.object(Playback, "follow", three_games):
+        assert sheet.perform("every").startswith("Stopped: 3 of 3 games made a complete tour.")
+    assert (sheet.grid()[0][:3], sheet.filled()) == ([64] * 3, 3)

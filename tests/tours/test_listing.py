@@ -144,3 +144,14 @@ def test_an_argument_of_the_wrong_type_is_a_value_error(cli, function, wrong):
         if not (isinstance(wrong, dict) and name == "without"):  # its keys are squares
             with pytest.raises(ValueError, match=r"\.$"):
                 function(**CALLS[function] | {name: wrong})
+
+
+def test_a_list_that_only_the_rule_has_emptied_says_so(cli):
+    paths = oracle.all_tours(oracle.squares_of(3, 8), (0, 0))
+    row, col = min(
+        {path[-1] for path in paths} - {path[-1] for path in paths if obeys_warnsdorff(path, {24: path[-1]})}
+    )
+    assert cli(f"list --size 3x8 --start a3 --end r{row + 1}c{col + 1} --rule warnsdorff")[::2] == (
+        1,
+        "No such tour obeys Warnsdorff's rule. Leave out --rule.\n",
+    )

@@ -1,4 +1,5 @@
 import csv
+import json
 import pickle
 from contextlib import closing
 from functools import partial
@@ -9,7 +10,7 @@ import openpyxl
 import pytest
 
 from tests.oracle import all_tours, is_jump, squares_of
-from xl_knight import Board, GaveUpError, compare_rules, find_tour, try_rule
+from xl_knight import Board, GaveUpError, compare_rules, export_tour, find_tour, try_rule
 from xl_knight.cli import workers
 from xl_knight.cli.workers import map_on_all_cores
 from xl_knight.tours import study as studying
@@ -142,3 +143,14 @@ def test_a_tour_by_ones_own_rule_can_be_pickled():
     tour = find_tour(Board(5, 5), "a1", rule=lambda walk: fewest_exits(walk))
     again = pickle.loads(pickle.dumps(tour))
     assert (again, summary(again)) == (tour, summary(tour))
+
+
+@pytest.mark.parametrize(("board", "words"), [(4, "No start that is tried has a tour"), (401, "the limit is 400")])
+def test_a_board_that_cannot_be_studied_is_refused(board, words):
+    with pytest.raises(ValueError, match=words):
+        compare_rules([board], ["roth"])
+
+
+def test_an_export_records_no_command_for_a_rule_that_no_command_has(tmp_path):
+    export_tour(find_tour(Board(5, 5), "a1", rule=fewest_exits), tmp_path / "it.json")
+    assert json.loads((tmp_path / "it.json").read_text())["options"] is None

@@ -50,7 +50,7 @@ def test_every_build_passes_the_analyser_and_the_validator(cli, validate, kind, 
         validate(f"built.{kind}")
     if host == "mac":
         with ExcelFile(f"built.{kind}") as file:  # xlwings' own modules take long to analyse
-            file.set_module("xlwings", "Option Explicit\r\nFunction RunPython(code As String)\r\nEnd Function\r\n")
+            file.set_module("xlwings", "Option Explicit\r\nSub RunPython(code As String)\r\nEnd Sub\r\n")
             file.vba_project().delete_module("Dictionary")
             file.save()
     report = analyze_office_file(f"built.{kind}")
