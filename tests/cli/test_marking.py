@@ -133,7 +133,17 @@ def test_the_squares_reached_of_a_puzzle_are_those_that_are_right(cli, to_fill):
 
 
 @pytest.mark.parametrize(
-    "change", ["renamed", "names swapped", "reordered", "no names", "no names, hints on", "copied"]
+    "change",
+    [
+        "renamed",
+        "names swapped",
+        "reordered",
+        "no names",
+        "no names, hints on",
+        "copied",
+        "stale name",
+        "one name lost",
+    ],
 )
 def test_answers_are_matched_by_what_they_hold(cli, to_fill, change):
     pupil = solved(to_fill[:2], "Ada")
@@ -151,6 +161,10 @@ def test_answers_are_matched_by_what_they_hold(cli, to_fill, change):
             sheet.defined_names.clear()
     if change == "no names, hints on":
         sheets[2]["M11"], sheets[2]["O12"] = 2, 3
+    if change == "stale name":
+        sheets[1].title = "Done"
+    if change == "one name lost":
+        sheets[1].defined_names["Board"].attr_text = "#REF!"
     if change == "reordered":
         book.move_sheet(sheets[0], 2)
     pupil.saves("ada.xlsx")

@@ -103,6 +103,7 @@ def grid(cell="{:3}".format, between="", before="", after="", rows=TOUR):
 
 NEIGHBOURS = {
     "brackets round each": grid("[{:2}]".format),
+    "a log's prefix": grid(before="INFO:root:"),
     "LaTeX": grid(str, " & ", after=" \\\\"),
     "row words": "".join(f"Row {n}: {' '.join(map(str, row))}\n" for n, row in enumerate(TOUR, 1)),
     "tuples": str(tuple(map(tuple, TOUR))),

@@ -40,6 +40,7 @@ TABLES = {
     "both notations": lambda names, pairs: lines("{n} {0} {1[0]} {1[1]}", zip(names, pairs, strict=True), first=0),
     "column first": lambda _, pairs: lines("{1},{0},{n}", pairs, "Column,Row,Step"),
     "savetxt": lambda _, pairs: lines("{0:.18e} {1:.18e}", pairs),
+    "x is across": lambda _, pairs: lines("x={1} y={0}", pairs),
     "objects": lambda _, pairs: "[" + lines('{{"col": {1}, "row": {0}}},', pairs) + "]",
     "addresses": lambda _, pairs: lines("Sheet1!${0}${1}", (("CDEFG"[col], row + 7) for row, col in pairs)),
     "start apart": lambda names, _: f"Starting square = {names[0]}\n\n" + lines("{n}. {0}", zip(names[1:])),

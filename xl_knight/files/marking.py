@@ -95,7 +95,7 @@ def mark_file(path: Path, options: ReadOptions, must_close: bool, tasks: list[Ta
         holes = tuple(map(board.name, board.without))
         options = replace(options, size=(board.rows, board.cols), holes=holes, has_all_holes=True)
     try:
-        parts = read_parts(path, replace(options, is_attempt=bool(tasks)))
+        parts = read_parts(path, replace(options, is_attempt=bool(tasks), min_boards=max(1, len(tasks))))
     except KnightError as error:
         yield Result(name, Grade("unreadable", 2, str(error), fault=str(error)))
         return

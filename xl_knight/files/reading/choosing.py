@@ -57,9 +57,12 @@ def boards_in_workbook(workbook: Workbook, options: ReadOptions) -> list[GridOrE
         if title is None:
             raise InputError(f"it has no sheet {quoted(sheet)}. Choose from {listed(workbook.titles[:9], 'or')}.")
         return _in_a_range(workbook.cells(title).in_area(area), options)
-    if parts := read_named_boards(workbook, options):
+    parts = read_named_boards(workbook, options)
+    named = [part.sheet for part in parts if isinstance(part, Grid)]
+    if parts and (len(named) >= options.min_boards or options.min_boards == 1):
         return parts
-    for title in workbook.visible_titles:
+    parts = [part for part in parts if isinstance(part, Grid) or part.sheet not in workbook.visible_titles]
+    for title in (title for title in workbook.visible_titles if title not in named):
         page = workbook.cells(title).of_sheet()
         lines = page.as_text() if page.values.size <= _MAX_CELLS_IN_A_LIST else []
         on_sheet = _best(read_lists(lines, options), parts_of_page(page, options))

@@ -12,7 +12,7 @@ from xl_knight.files.reading.edges import are_labels, is_ruled_line
 from xl_knight.files.reading.table import Table
 
 _SAMPLE = 500  # lines
-_BRACKETS = re.compile(r"[\[\](){}&\\]")
+_PUNCTUATION = re.compile(r"[\[\](){}&\\:=]")
 
 
 def separator_of(lines: Sequence[str]) -> str | None:
@@ -45,7 +45,7 @@ def cells_of_csv(lines: Sequence[str], separator: str) -> Cells:
 def page_of_entries(lines: Sequence[str]) -> Table:
     """Cut each line at every separator, and leave out what no board of three rows or more could reach."""
     texts = (
-        (number, _BRACKETS.sub(" ", line).strip(" ")) for number, line in enumerate(lines) if not is_ruled_line(line)
+        (number, _PUNCTUATION.sub(" ", line).strip(" ")) for number, line in enumerate(lines) if not is_ruled_line(line)
     )
     rows = [(number, re.split(r" ?[,;|\t] ?| ", re.sub(" +", " ", text))) for number, text in texts if text]
     width = min(nlargest(3, (len(entries) for _, entries in rows)), default=0)

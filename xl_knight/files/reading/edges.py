@@ -92,11 +92,10 @@ def board_within(table: Table) -> tuple[Table, NDArray[np.bool_]] | None:
         line = table.line(axis, index)[across].tolist() if 0 <= index < table.shape[axis] else []
         texts, squares = list(filter(None, map(table.text, line))), len(line) * (box[axis][1] - box[axis][0])
         marks = sum(bool(re.fullmatch(r"[.·#xX0]+", text)) for text in texts)
+        new_steps = sum(0 < number <= squares + len(line) for number in set(line) - steps)
         if are_labels(texts):
             (is_outside.T if axis else is_outside)[index, across] = False
-        elif 2 * marks > len(texts) + 1 or 0 < len(line) == marks + sum(
-            0 < n <= squares + len(line) for n in set(line) - steps
-        ):
+        elif 2 * marks > len(texts) + 1 or 0 < len(line) == marks + new_steps:
             box[axis][end] += 2 * end - 1  # a line of marks and new steps is part of it
             sides = list(product(AXES, (0, 1)))
         elif squares + 1 in line:

@@ -27,6 +27,7 @@ class ReadOptions:
     has_all_holes: bool = False  # any other square with no step is then free
     is_opening: bool = False  # the steps are to be completed, not checked
     is_attempt: bool = False  # a slip such as 1O is then a wrong entry, and no reason to refuse the board
+    min_boards: int = 1  # if a workbook names fewer, its other sheets are searched too
     area: tuple[str | None, Area] | None = None  # the sheet and the cells that hold the board
 
     def holes_on(self, rows: int, cols: int) -> set[Square]:

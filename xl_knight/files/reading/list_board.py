@@ -16,7 +16,7 @@ from xl_knight.tours.board import Board, Square, column_index, is_jump
 from xl_knight.tours.faults import Fault
 from xl_knight.tours.position import Position
 
-Notation = Literal["names", "addresses", "pairs", "row and column", "column and row"]
+Notation = Literal["names", "addresses", "row and column", "column and row"]
 
 _USUAL_SIDE = 8
 _MIN_TOUR_SQUARES = 12
@@ -103,10 +103,10 @@ def _moved(squares: SquareList, move: Callable[[int, int], tuple[int, int]]) -> 
 
 
 def _pairs_on_a_board(squares: SquareList, options: ReadOptions) -> Grid:
+    """The order that is written holds, unless only the other fits the given size."""
     size, order = options.size, squares.notation
-    if order == "pairs":
-        is_turned = size is not None and not _fits(squares.entries, *size) and _fits(squares.entries, *size[::-1])
-        order = "column and row" if is_turned else "row and column"
+    if size and (fits := _fits(squares.entries, *size)) != _fits(squares.entries, *size[::-1]):
+        order = "row and column" if fits else "column and row"
     squares = _moved(squares, lambda col, row: (row, col)) if order == "column and row" else squares
     entries = squares.entries
 

@@ -15,7 +15,7 @@ from xl_knight.files.reading.streams import ADDRESS, FEN, KINDS_OF_LIST, START, 
 from xl_knight.files.reading.table import is_word
 
 _IN_BRACKETS = re.compile(r"[(\[][\d, ]{3,7}[)\]]")
-_AXIS = re.compile(r"(?:(?<![A-Za-z])(?i:row|col|column|[rc])|Row|Col|Column)(?![a-z])")
+_AXIS = re.compile(r"(?:(?<![A-Za-z])(?i:row|col|column|[rcxy])|Row|Col|Column)(?![a-z])")
 _CAPTION = re.compile(r"[^\W\d_]{3}|^\W*[xyrc]\W+[xyrc]\W*$", re.I)
 _REACH, _NEAR = 60, 3  # lines
 
@@ -51,10 +51,10 @@ def _notation(lines: Lines, first: Entry) -> Notation:
     if first.letters:
         return "addresses" if ADDRESS.search(texts[line]) else "names"
     for text in (" ".join(texts[line : line + _NEAR]), *reversed(texts[max(0, line - _NEAR) : line])):
-        axes = [word[0].lower() for word in _AXIS.findall(text[:500])]
-        if {"r", "c"} <= set(axes):
-            return "column and row" if axes[0] == "c" else "row and column"
-    return "pairs"
+        are_columns = [word[0].lower() in "cx" for word in _AXIS.findall(text[:500])]
+        if len(set(are_columns)) == 2:
+            return "column and row" if are_columns[0] else "row and column"
+    return "row and column"
 
 
 def _start_apart(lines: Lines, numbers: list[int], first: Entry) -> Entry | None:

@@ -103,7 +103,7 @@ def title_in(workbook: Workbook, sheet: str) -> str | None:
 
 def _reference(workbook: Workbook, name: DefinedName) -> Reference | None:
     sheet, areas = parse_reference(name.formula) or (None, [])
-    if (title := title_in(workbook, sheet or "")) is None:
+    if (title := sheet and (title_in(workbook, sheet) or name.sheet)) is None:  # some programs rename only the sheet
         return None
     box = bounds(areas)
     return (title, areas) if box.top >= 1 and box.bottom <= MAX_ROWS and box.right <= MAX_COLS else None
