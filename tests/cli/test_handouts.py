@@ -218,3 +218,14 @@ def test_the_key_on_paper_prints_the_name_of_the_file_as_far_as_it_can(cli):
         Path(name).write_text("1 . . .\n. . . .\n. . . .\n")
         cli("puzzle", "it.pdf", "--from", name)
         assert shown in " ".join(text_in("it-key.pdf")[0].split())
+
+
+def test_the_puzzles_of_format_3_are_still_marked(cli):
+    assert cli("check", DATA / "format-3/puzzles-key.xlsx", "--task", DATA / "format-3/puzzles.xlsx")[0] == 0
+
+
+def test_a_closed_game_of_format_2_knows_that_it_is_closed_and_is_replaced_by_a_game(cli):
+    shutil.copy(DATA / "format-2/closed-game.xlsx", "game.xlsx")
+    cli("export open.csv --size 5x6 --start a1 --end f1")
+    assert cli("check open.csv --task game.xlsx")[1].startswith("An open tour, not a closed one")
+    assert cli("game game.xlsx")[0] == 0

@@ -93,3 +93,9 @@ def test_a_tour_that_was_typed_is_not_cleared_for_a_new_game(small):
     small.fill("Board", [[SMALL_TOUR.index((row, col)) + 1 for col in range(4)] for row in range(3)])
     assert "Press Solve to keep the typed steps, or Clear" in small.play(is_new=True)
     assert small.filled() == 12
+
+
+def test_play_draws_the_line_of_the_typed_steps_that_it_goes_on_from(sheet):
+    sheet.put(a8=1, c7=2)
+    sheet.play(is_new=True)
+    assert sheet.grid("PathLine")[:2] == [[0.5 / 8, 7.5 / 8], [2.5 / 8, 6.5 / 8]]

@@ -56,6 +56,8 @@ def test_binding_clears_contents_keeps_formats_and_forgets_old_visits(in_host, t
     cells = book.book.names["Board"].refers_to_range
     knight = KnightTour(cells, delay=0, piece="♞", rng=random.Random(1))
     assert (book.filled(), cells[1, 1].color, cells.sheet.range("J2").value) == (0, (0x11, 0x22, 0x33), "outside")
+    cells[0, 0].color = "#445566"
+    assert cells[0, 0].color == (0x44, 0x55, 0x66)
     tour(knight)
     knight.board_area = cells
     assert book.filled() == 0

@@ -89,6 +89,7 @@ def test_what_list_prints_is_read_back(cli, options, number):
     [
         ("--time-limit 0.2", 3, "The list is not complete. Raise --time-limit."),
         ("--size 4", 1, "There is a tour if you use --size"),
+        ("--size 4 --rule warnsdorff", 1, "The 4x4 board has no tour"),
         ("--size 21", 2, "the limit is 400 squares"),
         ("--most 0", 2, "--most"),
     ],

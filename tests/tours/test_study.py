@@ -80,7 +80,10 @@ def fewest_exits(walk):
 def test_compare_rules_gives_the_runs_of_the_study(cli, monkeypatch):
     monkeypatch.setattr(workers, "map_on_all_cores", lambda work, tasks: (work(task) for task in tasks))
     for name in ("it.xlsx", "it.csv", "it.csv"):
-        assert cli(f"study {name} --sizes 5,21 --rules warnsdorff,roth --trials 2 --seed 3")[0] == 0
+        assert cli(f"study {name} --sizes 5,21 --rules warnsdorff,roth --trials 2 --seed 3")[:2] == (
+            0,
+            f"Wrote {name}: 189 runs, seed 3.\n",
+        )
     rows = compare_rules([5, Board(21, 21)], ["warnsdorff", "roth"], trials=2, seed=3)
     _, *runs = openpyxl.load_workbook("it.xlsx")["Runs"].values
     assert [tuple(row.values()) for row in rows] == [(run[0], *run[:3], run[4], bool(run[6])) for run in runs]
