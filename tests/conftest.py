@@ -31,6 +31,7 @@ def usual_host():
 # Many tests start a Python, which would otherwise compile the package again each time.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # and start threads that nothing uses
+os.environ.pop("PYTHONUNBUFFERED", None)  # it would hide what a closed pipe does at exit
 # In a background job SIGINT is ignored, and the commands that the tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 if sys.platform != "win32":

@@ -130,6 +130,7 @@ def test_play_animates_the_tour_that_show_prints_on_a_new_board(cli, shown):
     options = "--size 5x6 --start a1 --end f1 --seed 3"
     assert cli(f"play {options} --delay 1")[:2] == (0, "Tour complete\n")
     [book] = shown()
+    assert book.names["Delay"].refers_to_range.value == 1
     printed = [list(map(int, line.split()[1:])) for line in cli(f"show {options}")[1].splitlines()[1:]]
     assert path_in(book.names["Board"].refers_to_range.value) == path_in(printed)
 

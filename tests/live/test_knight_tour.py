@@ -13,6 +13,7 @@ from tests.oracle import assert_is_tour, path_in, reference
 from tests.workbooks import own_workbook
 from xl_knight import KnightTour, open_book
 from xl_knight.live import knight_tour
+from xl_knight.live.hosts.calc import engine
 from xl_knight.live.sheet.regions import region_of
 
 
@@ -139,3 +140,11 @@ def test_an_address_near_the_length_at_which_excel_cuts_it_loses_no_area(rows):
     sheet.name = "S"
     cut = whole if len(whole) <= 255 else whole[: whole.rindex(",", 0, 256)]
     assert [area.absolute() for area in region_of(SimpleNamespace(address=cut, sheet=sheet)).areas] == areas
+
+
+def test_calcs_status_bar_is_given_back():
+    document = mock.Mock()
+    app, indicator = engine.App(document), document.CurrentController.StatusIndicator
+    app.status_bar = "Running"
+    app.status_bar = False
+    assert indicator.mock_calls == [mock.call.start("Running", 0), mock.call.end()]
