@@ -46,8 +46,16 @@ def pytest_report_header():
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_auto_num_workers():
-    """One more than the cores, since the live tests spend much of their time waiting."""
-    return min(8, (os.cpu_count() or 1) + 1)
+    """Two to a core, since the live tests spend much of their time waiting."""
+    return min(8, 2 * (os.cpu_count() or 1))
+
+
+def pytest_configure(config):
+    """A worker and its Calc call each other all the time, which is quicker if they share a core."""
+    if (worker := getattr(config, "workerinput", None)) and hasattr(os, "sched_setaffinity"):
+        cores = sorted(os.sched_getaffinity(0))
+        if worker["workercount"] % len(cores) == 0:
+            os.sched_setaffinity(0, [cores[int(worker["workerid"].removeprefix("gw")) % len(cores)]])
 
 
 def pytest_collection_modifyitems(config, items):

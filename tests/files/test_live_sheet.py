@@ -38,8 +38,14 @@ def test_the_boards_and_the_everyday_settings_fit_excels_window_on_a_small_lapto
     assert not any(check.prompt for check in sheet.data_validations.dataValidation)  # a tooltip would cover squares
 
 
+@pytest.fixture
+def few_moves(monkeypatch):
+    """The sheet Moves takes openpyxl seconds to load."""
+    monkeypatch.setattr("xl_knight.files.xlsx.tour_workbook._moves", lambda tour, layout: iter(()))
+
+
 @pytest.mark.parametrize("size", ["8", "12", "30", "5x50", "100"])
-def test_an_export_opens_with_all_of_its_board_in_view(cli, size):
+def test_an_export_opens_with_all_of_its_board_in_view(cli, few_moves, size):
     cli(f"export it.xlsx --size {size}")
     book = openpyxl.load_workbook("it.xlsx")
     corner = named(book, "Board")[-1][-1]
@@ -49,7 +55,7 @@ def test_an_export_opens_with_all_of_its_board_in_view(cli, size):
 
 
 @pytest.mark.parametrize(("size", "pictures"), [("32", []), ("33", [1]), ("3x51", [1]), ("3x2001", [])])
-def test_an_export_that_is_too_big_for_replay_has_a_picture_of_its_path(cli, size, pictures):
+def test_an_export_that_is_too_big_for_replay_has_a_picture_of_its_path(cli, few_moves, size, pictures):
     cli(f"export it.xlsx --size {size}")
     book = openpyxl.load_workbook("it.xlsx")
     assert [len(sheet._images) for sheet in book if sheet.title == "Path"] == pictures

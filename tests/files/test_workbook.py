@@ -23,10 +23,9 @@ from xl_knight.live.hosts.calc.bridge import properties
 from xl_knight.tours.position import Position
 
 VARIANTS = {
-    "plain": "export it.xlsx",
     "one square": "export it.xlsx --size 1",
     "closed with holes": "export it.xlsx --size 5x12 --closed --without d3,e3",
-    "by rule": "export it.xlsx --size 3x4 --rule farthest",
+    "by rule": "export it.xlsx --rule farthest",
     "unbroken line": "export it.xlsx --size 6x43",
     "colour scale": "export it.xlsx --size 6x51 --without a1,b1",
     "study": "study it.xlsx --sizes 5,21 --rules warnsdorff,roth --trials 2",

@@ -51,7 +51,7 @@ def test_count_of_tours_that_obey_warnsdorff(side, tours):
     ("board", "closed"), [(Board(4, 5), False), (Board(3, 8), False), (Board(3, 10), True)], ids=str
 )
 def test_the_counter_agrees_with_the_one_search(board, closed, rule, searched_by):
-    for start in board:
+    for start in (square for square in board if square.col <= board.cols // 2):  # the others mirror these
         events = search(Request(board, closed=closed).walk_from(start), RULES[searched_by], Tally())
         assert count_tours(board, start, closed=closed, rule=rule) == list(events).count("tour")
 

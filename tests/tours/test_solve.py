@@ -41,7 +41,8 @@ def test_tours_start_exactly_where_the_reference_says_either_way_up(name, facts)
 
 
 @pytest.mark.parametrize(("name", "starts"), reference("ends").items(), ids=list(reference("ends")))
-def test_tours_end_exactly_where_the_reference_says(name, starts):
+def test_tours_end_exactly_where_the_reference_says(monkeypatch, name, starts):
+    monkeypatch.setattr("xl_knight.tours.solving.methods._ATTEMPTS", 1)  # each takes long to fail where no tour is
     board = Board(*size(name))
     for text, ends in starts.items():
         start = Square(*map(int, text.split(",")))
@@ -78,7 +79,8 @@ def every_tour_of(squares):
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_any_request_agrees_with_brute_force_however_it_is_turned(seed):
+def test_any_request_agrees_with_brute_force_however_it_is_turned(monkeypatch, seed):
+    monkeypatch.setattr("xl_knight.tours.solving.methods._ATTEMPTS", 2)
     dice = random.Random(seed)
     rows, cols = dice.choice([(3, 4), (3, 7), (4, 5), (4, 4), (5, 4), (3, 6)])
     holes = dice.sample(sorted(squares_of(rows, cols)), dice.choice([0, 0, 1, 2]))

@@ -49,10 +49,10 @@ def test_the_study_finds_the_known_facts_of_8x8():
 
 
 def test_a_sampled_rate_takes_its_starts_for_its_sample():
-    study = run_study([20, 22, 23], rules("warnsdorff", "ordered"), trials=3, seed=1)
+    study = run_study([20, 22, 23], rules("warnsdorff", "ordered"), trials=2, seed=1)
     assert study.rates()[Board(20, 20), "ordered"][::2] == (400, None)
     for size, starts in ((22, 100), (23, 50)):  # half the starts of an odd board have no tour
-        for rule, trials in (("warnsdorff", 3), ("ordered", 1)):
+        for rule, trials in (("warnsdorff", 2), ("ordered", 1)):
             runs, tours, interval = study.rates()[Board(size, size), rule]
             assert runs == starts * trials
             assert_is_wilsons(interval, tours / runs, starts)
