@@ -74,11 +74,8 @@ def _unfinished_picture(asked: options.TourOptions, board: Board, look: Look) ->
     position = Position(board, grid.position.numbers)
     if stranded := [hole for hole in sorted(board.without) if position.numbers[hole]]:
         raise InputError(f"{asked.source} has a step on {board.name(stranded[0])}. Take that out of --without.")
-    # A gap is no fault, as a puzzle is filled in any order.
-    faults = Faults(position, board.name, grid.first)
-    fault = (
-        (grid.flaw if grid.typos else None) or faults.repeated() or faults.too_high() or faults.bad_move() or grid.flaw
-    )
+    typo = grid.flaw if grid.typos else None
+    fault = typo or Faults(position, board.name, grid.first).ignoring_gaps() or grid.flaw
     title = f"Picture of a path over {len(position.route):,} of {len(board):,} squares of the {describe(board)}"
     return Picture(position, f"{title}, where {fault}" if fault else title, look._replace(fault=fault))
 

@@ -57,9 +57,8 @@ def grade(grid: Grid, must_close: bool, task: Grid | None) -> Grade:
 
 
 def _grade_partial_puzzle(grid: Grid, must_close: bool, task: Grid | None) -> Grade:
-    """A puzzle is filled in any order, so a gap is no fault."""
-    faults, placed = grid.faults, grid.position.placed
-    if fault := faults.repeated() or faults.too_high() or faults.bad_move() or grid.flaw:
+    placed = grid.position.placed
+    if fault := grid.faults.ignoring_gaps() or grid.flaw:
         return _not_a_tour(fault, placed)
     outlook = _outlook(grid, must_close, task)
     text = f"Unfinished: {placed:,} of {len(grid.board):,} squares are filled, and every move is legal. {outlook}"

@@ -6,6 +6,7 @@ hold no object for each square: a path is a `Route`, one integer to a square.
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from numbers import Integral
 from typing import NamedTuple
 
@@ -151,6 +152,14 @@ def counted(number: int, noun: str) -> str:
     ('1 hole', '1,200 holes')
     """
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def consecutive_runs(numbers: Iterable[int]) -> list[list[int]]:
+    """
+    >>> consecutive_runs([2, 3, 4, 9, 12, 13])
+    [[2, 3, 4], [9], [12, 13]]
+    """
+    return [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
 
 
 def describe(board: Board) -> str:

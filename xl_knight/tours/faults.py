@@ -47,6 +47,10 @@ class Faults(NamedTuple):
             return Fault("missing", text, position.knight or instead.square)
         return Fault("missing", missing, position.knight or next(iter(position.steps().values())))
 
+    def ignoring_gaps(self) -> Fault | None:
+        """A puzzle is filled in any order, so a missing step is no fault."""
+        return self.repeated() or self.too_high() or self.bad_move()
+
     def bad_move(self) -> Fault | None:
         """Unlike `along_the_path`, this looks past any gaps."""
         steps = self.position.steps()

@@ -33,7 +33,7 @@ def read_block(block: Table, options: ReadOptions, has_neighbours: bool = False)
     try:
         grid = _board_in(block, options, has_neighbours)
     except UnreadableError as error:
-        is_about_a_mark = isinstance(error, AmbiguousMarkError) or options.area or NO_RESULT in block.texts
+        is_about_a_mark = isinstance(error, AmbiguousMarkError) or NO_RESULT in block.texts
         way_out = _RANGE if block.describe is in_a_cell and not is_about_a_mark else ""
         return type(error)(
             error.cause + way_out, lines, error.is_stray or _is_stray(without_labels(block)[0].without_empty_lines())

@@ -13,6 +13,7 @@ from xl_knight.files.reading.columns import read_tables, template_of
 from xl_knight.files.reading.grid import GridOrError, ReadOptions, UnreadableError, tours_among
 from xl_knight.files.reading.streams import HOLES, KINDS_OF_LIST, WORD, Lines, names_in, pairs_in
 from xl_knight.files.reading.surroundings import adjacent_typo_error, mentions, read_in_its_surroundings
+from xl_knight.tours.board import consecutive_runs
 
 _LONG_LINE = 24  # characters, which could hold a tour
 _MAX_LINES_BETWEEN = 4  # the rows of a table in a log
@@ -49,7 +50,7 @@ def _take_tables(lines: Lines) -> Iterator[UnreadableError]:
 def _read_run(lines: Lines, run: list[int], options: ReadOptions) -> list[GridOrError]:
     """Read it as one list, or as one to a paragraph, or as one to a line: whichever gives a tour."""
     whole = _read(lines, run, run[-1], options)
-    paragraphs = [[line for _, line in some] for _, some in groupby(enumerate(run), lambda at: at[1] - at[0])]
+    paragraphs = consecutive_runs(run)
     long_lines = {line for line in run if len(lines.streams[line]) >= _LONG_LINE and line not in lines.in_tables}
     is_double_spaced = not long_lines and max(map(len, paragraphs)) < 3
     if _has_a_tour(whole) or is_double_spaced:

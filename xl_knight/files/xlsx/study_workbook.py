@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import cycle, groupby
+from itertools import cycle
 from statistics import fmean
 from typing import BinaryIO
 
@@ -28,7 +28,7 @@ from xl_knight.files.xlsx.draft import (
     set_widths,
 )
 from xl_knight.files.xlsx.package import write_package
-from xl_knight.tours.board import Board, Square, column_name
+from xl_knight.tours.board import Board, Square, column_name, consecutive_runs
 from xl_knight.tours.rules.walk import VBA_ORDER
 from xl_knight.tours.study import EVERY_START_UP_TO, Rate, Study
 
@@ -71,7 +71,7 @@ def _add_heading(draft: Draft, sheet: Worksheet, title: str, *notes: str) -> Non
 
 
 def _sizes_option(sizes: list[int]) -> str:
-    runs = ([size for _, size in run] for _, run in groupby(enumerate(sizes), lambda pair: pair[1] - pair[0]))
+    runs = consecutive_runs(sizes)
     return ",".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
 
 

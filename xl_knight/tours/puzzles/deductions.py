@@ -6,11 +6,11 @@ A level may use its own deductions and those of the levels before it, and the pl
 
 from collections.abc import Callable, Iterator
 from functools import reduce
-from itertools import groupby
 from operator import or_
 from typing import Literal, NamedTuple, get_args
 
 from xl_knight.errors import listed
+from xl_knight.tours.board import consecutive_runs
 from xl_knight.tours.puzzles.knowledge import Knowledge, Squares, each
 
 Level = Literal["easy", "medium", "hard"]
@@ -71,7 +71,7 @@ def _steps_in_words(steps: list[int]) -> str:
     >>> _steps_in_words([9, 2, 3, 4, 12, 13])
     '2–4, 9 and 12–13'
     """
-    runs = ([step for _, step in run] for _, run in groupby(enumerate(sorted(steps)), lambda at: at[1] - at[0]))
+    runs = consecutive_runs(sorted(steps))
     return listed([f"{run[0]}–{run[-1]}" if run[1:] else str(run[0]) for run in runs])
 
 
@@ -143,7 +143,8 @@ def _explain_trial(known: Knowledge, finding: Finding) -> str:
         if trial.is_impossible():
             break
         forced.append(f"{step} on {known.bits.name(square)}")
-    forced[_MAX_FORCED:] = [f"{len(forced) - _MAX_FORCED} more"] if forced[_MAX_FORCED + 1 :] else forced[_MAX_FORCED:]
+    if len(forced) > _MAX_FORCED + 1:
+        forced[_MAX_FORCED:] = [f"{len(forced) - _MAX_FORCED} more"]
     follows = f" That forces {listed(forced)}." if forced else ""
     return (
         f"{_claim(known, finding)}: it could only be there or on {other}. Try {other}.{follows} Then {_clash(trial)}."
