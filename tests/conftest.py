@@ -152,6 +152,8 @@ def in_host(request):
     with FileLock(Path(tempfile.gettempdir(), "xl-knight-tests.turn")):  # parallel tests take turns at Excel
         app = request.getfixturevalue("excel_app")
         yield from opener(lambda path: ExcelDriver.open(app, path))
+        if HOST == "stand-in":  # shown if the test fails: a Python that did not start is reported nowhere else
+            print("The latest message boxes:", ask(app, "seen")["dialogs"][-3:])
 
 
 @pytest.fixture(scope="session")
