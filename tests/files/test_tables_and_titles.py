@@ -66,6 +66,19 @@ def test_a_table_with_one_wrong_square_is_never_a_tour_nor_merely_unfinished(cli
         assert output.startswith("Not a tour") or (status, "line" in messages) == (2, True), (at, output, messages)
 
 
+@pytest.mark.parametrize("side", [5, 24])
+@pytest.mark.parametrize("form", ["from, to", "sentences", "four numbers", "both notations", "column first"])
+def test_tours_that_follow_each_other_in_one_table_each_get_a_verdict(cli, form, side):
+    tours = [find_tour(Board(side, side), start, seed=1) for start in ("a1", "c3", "e1")]
+    first, *others = (TABLES[form](tour.names, list(tour)).splitlines(keepends=True) for tour in tours)
+    Path("it").write_text("".join([*first, *(line for more in others for line in more if line != first[0])]))
+    status, output, _ = cli("check it")
+    assert re.findall(r"tour of the (\S+) board from (\w+)", output) == [
+        (f"{side}x{side}", start) for start in ("a1", "c3", "e1")
+    ]
+    assert (status, len(output.splitlines())) == (0, 3)
+
+
 @pytest.mark.parametrize("at", [0, 1, 11, 23])
 @pytest.mark.parametrize("template", ["{n},{0},{1}", "{1} <- {0}", "Move {n} goes {0}-{1}"])
 def test_each_from_must_be_the_to_before_it(cli, template, at):

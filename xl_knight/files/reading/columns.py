@@ -8,13 +8,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, groupby, pairwise, product, takewhile
+from itertools import chain, groupby, islice, pairwise, product, takewhile
 from statistics import mode
 from typing import NamedTuple
 
 from xl_knight.files.reading.grid import UnreadableError
 from xl_knight.files.reading.list_board import Entry, is_mostly_legal
-from xl_knight.tours.board import column_index
+from xl_knight.tours.board import column_index, consecutive_runs
 
 Key = tuple[int, str, int]  # a field's cell, the kinds of field in that cell, and its place among them
 Fields = dict[Key, str]
@@ -36,8 +36,8 @@ class _Line(NamedTuple):
         return re.sub(r"[\W_]", "", self.template)
 
 
-def read_tables(texts: Sequence[str]) -> Iterator[list[Entry] | UnreadableError]:
-    """Lines go together if they have the same fields and follow each other, or if they have the same words too."""
+def read_tables(texts: Sequence[str]) -> Iterator[list[list[Entry] | UnreadableError]]:
+    """Yield each table's paths. Lines go together if they have the same fields and are adjacent or worded alike."""
     filled = ((number, text) for number, text in enumerate(texts) if re.search(r"[^\W_]", text))
     lines = [_Line(number, text, template_of(text)) for number, text in filled]
     runs = (list(run) for _, run in groupby(range(len(lines)), lambda at: _keys(lines[at].template)))
@@ -53,7 +53,20 @@ def read_tables(texts: Sequence[str]) -> Iterator[list[Entry] | UnreadableError]
         if tracks:
             members = _without_titles(lines, _with_neighbours(lines, group, tracks[0], taken), tracks[0], step)
             taken.update(members)
-            yield _path(_rows(lines[at] for at in members), step, tracks)
+            parts = _split_where_steps_restart(_rows(lines[at] for at in members), tracks[0])
+            yield [_path(rows, None if parts[1:] else step, tracks) for rows in parts]
+
+
+def _split_where_steps_restart(rows: dict[int, Fields], path: Track) -> list[dict[int, Fields]]:
+    """Tours may follow each other in one table. The squares then repeat, and some column counts up afresh for each."""
+    has_repeats = len({tuple(map(row.get, path)) for row in rows.values()}) < 0.75 * len(rows)
+    for key in next(iter(rows.values())) if has_repeats else ():
+        column = [row.get(key, "") for row in rows.values()]
+        counts = consecutive_runs(map(int, column)) if all(map(str.isdigit, column)) else []
+        if counts and all(count[0] == counts[0][0] and len(count) > 3 for count in counts):
+            items = iter(rows.items())
+            return [dict(islice(items, len(count))) for count in counts]
+    return [rows]
 
 
 def _may_be_a_row(line: _Line) -> bool:

@@ -6,7 +6,7 @@ and `list_board` puts it on a board.
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise, takewhile
+from itertools import accumulate, chain, groupby, pairwise, takewhile
 
 from xl_knight.errors import quoted
 from xl_knight.files.reading.columns import read_tables, template_of
@@ -23,7 +23,8 @@ def read_lists(texts: Sequence[str], options: ReadOptions) -> list[GridOrError]:
     lines = Lines(texts)
     parts: list[GridOrError] = list(_take_tables(lines))
     filled = (line for line, kind in enumerate(lines.kinds) if kind != "blank")
-    for kind, run in groupby(filled, lines.kinds.__getitem__):
+    restarts_so_far = list(accumulate(line in lines.restarts for line in range(len(texts))))
+    for (kind, _), run in groupby(filled, lambda line: (lines.kinds[line], restarts_so_far[line])):
         parts += _read_run(lines, list(run), options) if kind in KINDS_OF_LIST else []
     edges = {edge for part in parts for edge in (part.lines.start, part.lines.stop - 1)}
     return [adjacent_typo_error(lines, part, edges) or part for part in parts]
@@ -31,11 +32,13 @@ def read_lists(texts: Sequence[str], options: ReadOptions) -> list[GridOrError]:
 
 def _take_tables(lines: Lines) -> Iterator[UnreadableError]:
     """Note in `lines` which of them belong to a table, and yield the tables that contradict themselves."""
-    for table in read_tables(["" if HOLES.match(text) else text for text in lines.plain]):
-        if isinstance(table, UnreadableError):
-            lines.kinds[table.lines.start : table.lines.stop] = ["other"] * len(table.lines)
-            yield table
-        for entry in table if isinstance(table, list) else ():
+    for paths in read_tables(["" if HOLES.match(text) else text for text in lines.plain]):
+        for error in (path for path in paths if isinstance(path, UnreadableError)):
+            lines.kinds[error.lines.start : error.lines.stop] = ["other"] * len(error.lines)
+            yield error
+        readable = [path for path in paths if isinstance(path, list)]
+        lines.restarts |= {path[0].line: readable[0][0].line for path in readable[1:]}
+        for entry in chain(*readable):
             lines.in_tables[entry.line].append(entry)
             lines.kinds[entry.line] = "names" if entry.letters else "pairs"
     # A log repeats lines of other kinds between those of its table.

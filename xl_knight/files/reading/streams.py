@@ -28,8 +28,8 @@ _LINKING_WORDS = re.compile(
     r"|\b[A-Z][a-z]+(?= ?\{|\()"  # Point(3, 4)
 )
 _NAME = re.compile(r"([A-Za-z]{1,5})(\d{1,8})")
-# Dates, times and sizes.
-_NO_SQUARE = re.compile(r"\b\d{4}[-/]\d\d[-/]\d\d|\b\d\d?:\d\d:\d\d(?:[.,]\d+)?|\b\d+ ?[x×] ?\d+\b")
+# Dates, times and sizes. "12 x5" is a step and its square.
+_NO_SQUARE = re.compile(r"\b\d{4}[-/]\d\d[-/]\d\d|\b\d\d?:\d\d:\d\d(?:[.,]\d+)?|\b\d+(?:x| x | ?× ?)\d+\b")
 _DECIMAL = re.compile(r"(?<![\w.])\d{1,8}(?:(?:\.\d+)?[eE]\+0?\d|\.\d+)\b")
 _FILE_THEN_RANK = re.compile(r"(?<![\w'’])['\"]?([A-Za-z])['\"]?[,\t ]{1,9}(\d+)\b")
 _SIGN_OF_A_GRID = re.compile(r"(?<![^\s,;|'\"])[.#·]+(?![^\s,;|'\"])|[,;\t] *[,;\t]")  # a mark, or an empty cell
@@ -45,6 +45,7 @@ class Lines:
         self.streams = list(map(_without_words, self.plain))
         self.kinds = list(map(_kind, texts, self.streams))
         self.in_tables: dict[int, list[Entry]] = defaultdict(list)
+        self.restarts: dict[int, int] = {}  # the lines on which a table begins another tour, each with its first line
 
 
 def _in_plain_notation(text: str) -> str:

@@ -47,7 +47,7 @@ def mentions(text: str, line: int, are_names: bool) -> list[Entry]:
 
 
 def _notation(lines: Lines, first: Entry) -> Notation:
-    texts, line = lines.texts, first.line
+    texts, line = lines.texts, lines.restarts.get(first.line, first.line)
     if first.letters:
         return "addresses" if ADDRESS.search(texts[line]) else "names"
     for text in (" ".join(texts[line : line + _NEAR]), *reversed(texts[max(0, line - _NEAR) : line])):
