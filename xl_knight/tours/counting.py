@@ -67,7 +67,7 @@ def count_tours(
 def count(request: Request, deadline: Deadline) -> int:
     if not may_have_tours(request):
         return 0
-    request, _ = from_its_first_step(request)
+    request, _ = with_loop_anchored(request)
     counter = _Counter(request, deadline)
     starts = {start: len(symmetries) for start, symmetries in distinct_starts(request).items()}
     if len(starts) > 1 and not request.closed and counter.fits_a_word:
@@ -89,13 +89,11 @@ def may_have_tours(request: Request) -> bool:
     return True
 
 
-def from_its_first_step(request: Request) -> tuple[Request, int]:
-    """A loop can begin anywhere, so it begins at its first given step. Also return how far the steps were moved."""
+def with_loop_anchored(request: Request) -> tuple[Request, int]:
+    """A loop can begin anywhere, so it gets one start, and is counted once. Also return how far the steps moved."""
     if not request.closed or request.rule:
         return request, 0
-    steps = request.steps or {1: next(iter(request.board))}
-    shift = min(steps) - 1
-    return replace(request, steps={step - shift: square for step, square in steps.items()}), shift
+    return replace(request, steps=request.steps or {1: next(iter(request.board))}).from_first_step()
 
 
 def distinct_starts(request: Request) -> dict[Square, list[Symmetry]]:

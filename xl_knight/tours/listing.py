@@ -61,7 +61,7 @@ def _within(deadline: Deadline, request: Request) -> Iterator[Tour]:
 
 def _routes(request: Request, deadline: Deadline) -> Iterator[Route]:
     board = request.board
-    request, shift = counting.from_its_first_step(request)
+    request, shift = counting.with_loop_anchored(request)
     allowed = counting.squares_for_each_step(request)
     for start, symmetries in counting.distinct_starts(request).items():
         if start in allowed[1]:

@@ -4,7 +4,7 @@ import math
 import random
 import secrets
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from xl_knight.errors import InputError, LeaveOut, Option, Suggestion, Use, either, quoted
 from xl_knight.tours.board import Board, Square, SquareLike, is_jump, is_whole, require_board
@@ -44,6 +44,11 @@ class Request:
     def has_clues(self) -> bool:
         """Whether a step other than the first and the last is given."""
         return any(1 < step < len(self.board) for step in self.steps)
+
+    def from_first_step(self) -> tuple["Request", int]:
+        """Renumber a loop's steps so that the first given one is step 1. Also return how far they were moved."""
+        shift = min(self.steps) - 1
+        return replace(self, steps={step - shift: square for step, square in self.steps.items()}), shift
 
     def walk_from(self, start: Square, source: RandomSource | None = None) -> Walk:
         """Return a knight on `start`, which will keep to this request."""

@@ -101,8 +101,8 @@ def find_route(request: Request, deadline: Deadline) -> Route | None:
         route = _try_methods(replace(request, steps=backwards), deadline)
         return None if route is None else route[::-1].copy()
     if request.closed and steps:
-        shift = min(steps) - 1  # a loop can begin at its first given step
-        route = _try_methods(replace(request, steps={step - shift: at for step, at in steps.items()}), deadline)
+        shifted, shift = request.from_first_step()
+        route = _try_methods(shifted, deadline)
         return None if route is None else np.roll(route, shift)
     if not steps and not board.without:
         return _try_methods(replace(request, steps={1: random_start(request)}), deadline)
