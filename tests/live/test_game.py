@@ -99,3 +99,10 @@ def test_play_draws_the_line_of_the_typed_steps_that_it_goes_on_from(sheet):
     sheet.put(a8=1, c7=2)
     sheet.play(is_new=True)
     assert sheet.grid("PathLine")[:2] == [[0.5 / 8, 7.5 / 8], [2.5 / 8, 6.5 / 8]]
+
+
+def test_taking_back_the_first_move_takes_it_off_the_path_too(sheet):
+    sheet.play((0, 0))
+    assert sheet.grid("PathLine")[0] == [0.5 / 8, 7.5 / 8]
+    sheet.play("U")
+    assert sheet.grid("PathLine")[0] == ["", ""]
