@@ -32,6 +32,8 @@ TABLES = {
     "spaced": lambda names, _: lines("{n:3} {word} {0}   {1}  0.{noise}", pairwise(names), " No Way Von Nach Zeit"),
     "first row apart": lambda names, _: lines("{n},{1},{0}", pairwise(["", *names]), "Step,Square,From"),
     "last row apart": lambda names, _: lines("| {n} | {0} | {1} |", pairwise([*names, "-"]), "| # | At | Next |"),
+    "on its side": lambda names, _: f"From,{','.join(names[:-1])}\nTo,{','.join(names[1:])}\n",
+    "on its side, to first": lambda names, _: f"To: {' '.join(names[1:])}\nFrom: {' '.join(names[:-1])}\n",
     "sentences": lambda names, _: lines("Zug {n}: Springer zieht von {0} nach {1}.", pairwise(names)),
     "records": lambda names, _: lines("Move {n}\n From: {0}\n To: {1}", pairwise(names)),
     "four numbers": lambda _, pairs: lines("{n},{0[0]},{0[1]},{1[0]},{1[1]},{noise}", pairwise(pairs), "n,r,c,r2,c2,z"),
@@ -45,6 +47,7 @@ TABLES = {
     "addresses": lambda _, pairs: lines("Sheet1!${0}${1}", (("CDEFG"[col], row + 7) for row, col in pairs)),
     "start apart": lambda names, _: f"Starting square = {names[0]}\n\n" + lines("{n}. {0}", zip(names[1:])),
     "start in the heading": lambda names, _: f"Start {names[0]}, path: {' '.join(names[1:])} found in 12 ms",
+    "variable of one letter": lambda _, pairs: f"P = {pairs}.",
     "pairs with a start": lambda _, pairs: f"start: {pairs[0]}\nroute 1: {pairs[1:]} took 3 ms",
 }
 

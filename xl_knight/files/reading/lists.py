@@ -11,6 +11,7 @@ from itertools import accumulate, chain, groupby, pairwise, takewhile
 from xl_knight.errors import quoted
 from xl_knight.files.reading.columns import read_tables, template_of
 from xl_knight.files.reading.grid import GridOrError, ReadOptions, UnreadableError, tours_among
+from xl_knight.files.reading.list_board import Entry
 from xl_knight.files.reading.streams import HOLES, KINDS_OF_LIST, WORD, Lines, names_in, pairs_in
 from xl_knight.files.reading.surroundings import adjacent_typo_error, mentions, read_in_its_surroundings
 from xl_knight.tours.board import consecutive_runs
@@ -81,9 +82,18 @@ def _read(lines: Lines, numbers: list[int], last: int, options: ReadOptions) -> 
             if line not in lines.in_tables and (word := WORD.search(text)):
                 cause = f"line {line + 1} has {quoted(word[0])} among its squares. Write each as in chess, such as e4."
                 return [UnreadableError(cause, span)]
-        readings = [[entry for line, text in streams for entry in lines.in_tables.get(line) or names_in(text, line)]]
+        readings = [_joined([lines.in_tables.get(line) or names_in(text, line) for line, text in streams])]
     parts = [read_in_its_surroundings(lines, entries, holes, span, options) for entries in readings]
     return [part for part in parts if _has_a_tour([part])][:1] or parts[:1]
+
+
+def _joined(rows: list[list[Entry]]) -> list[Entry]:
+    """A table of moves may lie on its side, as a row of Froms and a row of Tos."""
+    if len(rows) == 2 and len(rows[0]) == len(rows[1]) > 2:
+        for starts, ends in (rows, rows[::-1]):
+            if 2 * sum(end[:2] == start[:2] for end, start in zip(ends, starts[1:], strict=False)) > len(ends):
+                return list(chain(*zip(starts, ends, strict=True)))
+    return list(chain(*rows))
 
 
 def _has_a_tour(parts: list[GridOrError]) -> bool:

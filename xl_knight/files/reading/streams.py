@@ -25,6 +25,7 @@ _LETTER = re.compile(r"[^\W\d_]")
 _LINKING_WORDS = re.compile(
     r"(?i:\b(?:steps?|moves?|to|then|and|at|from|knight|square|position|rows?|col|columns?)\b)"
     r"|\b[xyrcXY](?=[\"']? ?[=:])"  # x=3
+    r"|\b[A-Za-z](?= ?= ?\[)"  # P = [
     r"|\b[A-Z][a-z]+(?= ?\{|\()"  # Point(3, 4)
 )
 _NAME = re.compile(r"([A-Za-z]{1,5})(\d{1,8})")
