@@ -28,6 +28,7 @@ def lines(template, rows, heading=None, first=1):
 TABLES = {
     "from, to": lambda names, _: lines("{n},{0},{1}", pairwise(names), "Move,From,To"),
     "to, from": lambda names, _: lines("{1};{0};{noise}", pairwise(names), "To;From;Exits"),
+    "n/a before the step": lambda names, _: lines("n/a,{n},{0}", zip(names), "Time,Step,Square"),
     "no heading": lambda names, _: lines("{0}\t{1}", pairwise(names)),
     "spaced": lambda names, _: lines("{n:3} {word} {0}   {1}  0.{noise}", pairwise(names), " No Way Von Nach Zeit"),
     "first row apart": lambda names, _: lines("{n},{1},{0}", pairwise(["", *names]), "Step,Square,From"),
@@ -55,6 +56,12 @@ TABLES = {
 @pytest.mark.parametrize("form", TABLES)
 def test_a_table_is_read_whatever_stands_round_its_squares(cli, form):
     Path("it").write_text(TABLES[form](NAMES, PAIRS))
+    assert cli("check it")[:2] == (0, f"it is {B4_TO_A1}.\n")
+
+
+@pytest.mark.parametrize("form", TABLES)
+def test_full_width_digits_are_digits(cli, form):
+    Path("it").write_text(TABLES[form](NAMES, PAIRS).replace("3", "\N{FULLWIDTH DIGIT THREE}"), encoding="utf-8")
     assert cli("check it")[:2] == (0, f"it is {B4_TO_A1}.\n")
 
 

@@ -138,7 +138,7 @@ def _entries(rows: dict[int, Fields], track: Track, step: Key | None) -> list[En
     for line, row in rows.items():
         if track[0] in row and track[-1] in row:
             text, number = row[track[0]], int(row[step]) if step and step in row else None
-            letters = text.rstrip("0123456789").lower()
+            letters = re.sub(r"\d", "", text).lower()
             place = (int(text[len(letters) :]), column_index(letters)) if letters else (int(text), int(row[track[1]]))
             entries.append(Entry(*place, line, number, letters))
     return entries

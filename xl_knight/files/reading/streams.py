@@ -32,7 +32,7 @@ _NAME = re.compile(r"([A-Za-z]{1,5})(\d{1,8})")
 # Dates, times and sizes. "12 x5" is a step and its square.
 _NO_SQUARE = re.compile(r"\b\d{4}[-/]\d\d[-/]\d\d|\b\d\d?:\d\d:\d\d(?:[.,]\d+)?|\b\d+(?:x| x | ?× ?)\d+\b")
 _DECIMAL = re.compile(r"(?<![\w.])\d{1,8}(?:(?:\.\d+)?[eE]\+0?\d|\.\d+)\b")
-_FILE_THEN_RANK = re.compile(r"(?<![\w'’])['\"]?([A-Za-z])['\"]?[,\t ]{1,9}(\d+)\b")
+_FILE_THEN_RANK = re.compile(r"(?<![\w'’/])['\"]?([A-Za-z])['\"]?[,\t ]{1,9}(\d+)\b")
 _SIGN_OF_A_GRID = re.compile(r"(?<![^\s,;|'\"])[.#·]+(?![^\s,;|'\"])|[,;\t] *[,;\t]")  # a mark, or an empty cell
 _SAMPLE = 60  # numbers
 
