@@ -61,6 +61,10 @@ INPUTS = {
     "Moves in a log": lambda n: "".join(f"09:30:00 at {row}, {col}\nthinking\n" for row, col in tour(2500 * n)),
     "A log, then a tour": lambda n: "".join(f"try {k} ({k % 7}, {k % 5})\n" for k in range(2000 * n)) + str(SMALL),
     "Tours, one to a line": lambda n: (" ".join(SMALL.names) + "\n") * 400 * n,
+    "Tours in one table": lambda n: "".join(f"{k},{name}\n" for k, name in enumerate(SMALL.names, 1)) * 200 * n,
+    "A table with notes": lambda n: "".join(
+        f"{k} {row} {col} {'tie 2' * (k % 7 == 0)}\n" for k, (row, col) in enumerate(tour(1000 * n), 1)
+    ),
     "Tours as grids": lambda n: f"{SMALL}\n\n" * 400 * n,
     "Tours in a .csv": lambda n: (grid(SMALL.numbers.tolist(), ",", "{}") + "\n") * 400 * n,
     "Tours in brackets": lambda n: f"Tour\n{SMALL.numbers.tolist()}\n" * 400 * n,

@@ -29,6 +29,7 @@ TABLES = {
     "from, to": lambda names, _: lines("{n},{0},{1}", pairwise(names), "Move,From,To"),
     "to, from": lambda names, _: lines("{1};{0};{noise}", pairwise(names), "To;From;Exits"),
     "n/a before the step": lambda names, _: lines("n/a,{n},{0}", zip(names), "Time,Step,Square"),
+    "by file and rank": lambda names, _: lines("{0[0]} {0[1]} {1}", sorted((at, n) for n, at in enumerate(names, 1))),
     "no heading": lambda names, _: lines("{0}\t{1}", pairwise(names)),
     "spaced": lambda names, _: lines("{n:3} {word} {0}   {1}  0.{noise}", pairwise(names), " No Way Von Nach Zeit"),
     "first row apart": lambda names, _: lines("{n},{1},{0}", pairwise(["", *names]), "Step,Square,From"),
@@ -74,6 +75,48 @@ def test_a_table_with_one_wrong_square_is_never_a_tour_nor_merely_unfinished(cli
         Path("it").write_text(TABLES[form](names, pairs))
         status, output, messages = cli("check it")
         assert output.startswith("Not a tour") or (status, "line" in messages) == (2, True), (at, output, messages)
+
+
+# Each gives a column's entry in row `n`.
+OTHER_COLUMNS = {
+    "Left": lambda n: 25 - n,
+    "Colour": lambda n: "WB"[n % 2],
+    "Piece": lambda n: "N",
+    "Clock": lambda n: f"10:00:{n:02}",
+    "Share": lambda n: f"{n}/25",
+    "Turn": lambda n: n * 7 % 5 - 2,
+}
+
+
+@pytest.mark.parametrize("other", OTHER_COLUMNS)
+@pytest.mark.parametrize("separator", [",", ";", "\t", " | "])
+def test_another_column_never_changes_the_verdict(cli, other, separator):
+    for heading, squares in (("Row Col", PAIRS), ("From To", MOVES), ("File Rank", NAMES)):
+        rows = [[other, *heading.split()], *([OTHER_COLUMNS[other](n), *at] for n, at in enumerate(squares, 1))]
+        Path("it.csv").write_text("".join(separator.join(map(str, row)) + "\n" for row in rows))
+        assert cli("check it.csv")[:2] == (0, f"it.csv is {B4_TO_A1}.\n"), heading
+
+
+def test_a_note_with_a_number_cuts_no_table_into_unfinished_paths(cli):
+    rows = [f"{n} {row} {col} {'tie (2)' * (n % 6 == 0)}" for n, (row, col) in enumerate(PAIRS, 1)]
+    Path("it").write_text("\n".join(rows))
+    status, output, _ = cli("check it")
+    assert status == 2
+    assert [line.split(",")[0] for line in output.splitlines()] == [
+        f"Cannot read it: line {n} holds '{rows[n - 1]}'" for n in (6, 12, 18)
+    ]
+
+
+@pytest.mark.parametrize("template", ['{0},{n}/24,"{1}","{2}"', "{n} {1} {2} {0}"])
+def test_notes_on_some_moves_leave_the_tour_or_a_refusal(cli, template):
+    statuses = set()
+    for seed in range(SWEEP):
+        notes = random.Random(seed).choices(["", "tie (2)"], [2, 1], k=24)
+        Path("it").write_text(lines(template, zip(notes, PAIRS, PAIRS[1:], strict=False)))
+        status, output, _ = cli("check it")
+        assert status == 2 or output == f"it is {B4_TO_A1}.\n", seed
+        statuses.add(status)
+    assert statuses == {0, 2}
 
 
 @pytest.mark.parametrize("side", [5, 24])

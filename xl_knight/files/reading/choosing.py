@@ -143,7 +143,9 @@ def _boards_among(parts: list[GridOrError]) -> list[GridOrError]:
     if not boards:
         refusals = [part for part in parts if isinstance(part, UnreadableError)]
         return [refusals[0]] if refusals else parts
-    kept = _without_repeats(boards)
+    # The two pieces on either side of a bad line give the same refusal.
+    distinct = {id(part) if isinstance(part, Grid) else (part.sheet, part.cause): part for part in boards}
+    kept = _without_repeats(list(distinct.values()))
     left_out = [part for part in parts if _is_negligible(part) and part.lines]
     if left_out and isinstance(kept[0], Grid):
         kept[0].notes.append(f"Left out what lies apart from the board, from line {left_out[0].lines.start + 1}.")

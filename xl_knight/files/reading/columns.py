@@ -48,13 +48,19 @@ def read_tables(texts: Sequence[str]) -> Iterator[list[list[Entry] | UnreadableE
     for group in chain(runs, (group for group in alike.values() if lines[group[0]].words)):
         if len(group) < 3 or not _may_be_a_row(lines[group[0]]) or taken.intersection(group):
             continue
-        heading = lines[group[0] - 1].text if group[0] else ""
-        step, tracks = _columns(_rows(lines[at] for at in group[:_SAMPLE]), heading)
-        if tracks:
-            members = _without_titles(lines, _with_neighbours(lines, group, tracks[0], taken), tracks[0], step)
-            taken.update(members)
-            parts = _split_where_steps_restart(_rows(lines[at] for at in members), tracks[0])
-            yield [_path(rows, None if parts[1:] else step, tracks) for rows in parts]
+        step, tracks = _columns_of(lines, group)
+        if not tracks:
+            continue
+        members = _without_titles(lines, _with_neighbours(lines, group, tracks[0], taken), tracks[0], step)
+        taken.update(members)
+        if len(members) > 2 * len(group):  # in a few lines, any column may look like steps or like a track
+            whole_step, whole_tracks = _columns_of(lines, members)
+            if not set(whole_tracks) & set(tracks):
+                continue
+            if len(whole_tracks) >= len(tracks):
+                step, tracks = whole_step, whole_tracks
+        parts = _split_where_steps_restart(_rows(lines[at] for at in members), tracks[0])
+        yield [_path(rows, None if parts[1:] else step, tracks) for rows in parts]
 
 
 def _split_where_steps_restart(rows: dict[int, Fields], path: Track) -> list[dict[int, Fields]]:
@@ -109,17 +115,24 @@ def template_of(text: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _keys(template: str) -> tuple[Key, ...]:
-    cells = (re.sub(f"[^{_A_NAME}{_A_NUMBER}]", "", cell) for cell in re.split(r"[,;|\t]", template))
+    cells = (
+        re.sub(f"[^{_A_NAME}{_A_NUMBER}]", "", cell) for cell in re.split(rf"[,;|\t]|(?<=,{_A_NUMBER})\)", template)
+    )
     return tuple((cell, kinds, place) for cell, kinds in enumerate(cells) for place in range(len(kinds)))
 
 
-def _columns(rows: dict[int, Fields], heading: str) -> tuple[Key | None, list[Track]]:
+def _columns_of(lines: list[_Line], group: list[int]) -> tuple[Key | None, list[Track]]:
     """Return the column that counts the steps, and the tracks with the path first, if there is a path."""
-    columns = {key: [row[key] for row in rows.values()] for key in next(iter(rows.values()))}
+    rows, heading = _rows(lines[at] for at in group[:_SAMPLE]), lines[group[0] - 1].text if group[0] else ""
+    usual = sorted(key for key, count in Counter(chain(*rows.values())).items() if count > 0.8 * len(rows))
+    columns = {key: [row[key] for row in rows.values() if key in row] for key in usual}
     numbers = {key: list(map(int, values)) for key, values in columns.items() if values[0].isdigit()}
     names: list[Track] = [(key,) for key, values in columns.items() if key not in numbers and len(set(values)) > 1]
     distinct = [key for key, values in numbers.items() if len(set(values)) > 0.8 * len(rows)]
     counters = [key for key in distinct if max(numbers[key]) <= 1.25 * len(rows) + 2]
+    # A column that only falls may be the steps, last first, or the squares that are left.
+    others = [key for key in counters if numbers[key] != sorted(numbers[key], reverse=True)]
+    counters = others if others or re.search("(?i)left|remain", heading) else counters
     for step in (*counters[:1], None):
         tracks: list[Track] = []
         pairs = [pair for pair in pairwise(columns) if step not in pair and set(pair) <= set(numbers)]

@@ -82,6 +82,10 @@ def _read(lines: Lines, numbers: list[int], last: int, options: ReadOptions) -> 
             if line not in lines.in_tables and (word := WORD.search(text)):
                 cause = f"line {line + 1} has {quoted(word[0])} among its squares. Write each as in chess, such as e4."
                 return [UnreadableError(cause, span)]
+        for one, other in pairwise(numbers[1:-1] if lines.kinds[numbers[0]] == "pairs" else ()):
+            if len(lines.in_tables[one]) != len(lines.in_tables[other]):
+                cause = f"lines {one + 1} and {other + 1} are rows of different shapes. Give each the same columns."
+                return [UnreadableError(cause, span)]
         readings = [_joined([lines.in_tables.get(line) or names_in(text, line) for line, text in streams])]
     parts = [read_in_its_surroundings(lines, entries, holes, span, options) for entries in readings]
     return [part for part in parts if _has_a_tour([part])][:1] or parts[:1]

@@ -6,6 +6,7 @@ Chess names need no other proof. Numbers are taken for pairs only if most of the
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Literal
 
 from xl_knight.files.reading.edges import are_labels
@@ -30,11 +31,14 @@ _LINKING_WORDS = re.compile(
 )
 _NAME = re.compile(r"([A-Za-z]{1,5})(\d{1,8})")
 # Dates, times and sizes. "12 x5" is a step and its square.
-_NO_SQUARE = re.compile(r"\b\d{4}[-/]\d\d[-/]\d\d|\b\d\d?:\d\d:\d\d(?:[.,]\d+)?|\b\d+(?:x| x | ?× ?)\d+\b")
+_NO_SQUARE = re.compile(
+    r"\b\d{4}[-/]\d\d[-/]\d\d|(?<=\d )[\d:]{8},\d{3}\b|\b\d\d?:\d\d:\d\d(?:\.\d+)?|\b\d+(?:x| x | ?× ?)\d+\b"
+)
 _DECIMAL = re.compile(r"(?<![\w.])\d{1,8}(?:(?:\.\d+)?[eE]\+0?\d|\.\d+)\b")
-_FILE_THEN_RANK = re.compile(r"(?<![\w'’/])['\"]?([A-Za-z])['\"]?[,\t ]{1,9}(\d+)\b")
+_FILE_THEN_RANK = re.compile(r"(?<![\w'’/])['\"]?([A-Za-z])['\"]?[,;|\t ]{1,9}(\d{1,8})\b")
 _SIGN_OF_A_GRID = re.compile(r"(?<![^\s,;|'\"])[.#·]+(?![^\s,;|'\"])|[,;\t] *[,;\t]")  # a mark, or an empty cell
 _SAMPLE = 60  # numbers
+_FEW = 8  # squares
 
 
 class Lines:
@@ -42,7 +46,7 @@ class Lines:
 
     def __init__(self, texts: Sequence[str]) -> None:
         self.texts = texts
-        self.plain = list(map(_in_plain_notation, texts))
+        self.plain = _with_files_joined_to_ranks(list(map(_in_plain_notation, texts)))
         self.streams = list(map(_without_words, self.plain))
         self.kinds = list(map(_kind, texts, self.streams))
         self.in_tables: dict[int, list[Entry]] = defaultdict(list)
@@ -51,17 +55,32 @@ class Lines:
 
 def _in_plain_notation(text: str) -> str:
     """
-    >>> [_in_plain_notation(text) for text in ("09:30:00 Nf3", "$E$5", "R1C2", "1,b,4", "8/8/8/8/1N6 w - -")]
-    [' f3', 'E5', '(1,2)', '1,b4', 'start b1 w - -']
+    >>> [_in_plain_notation(text) for text in ("09:30:00 Nf3", "$E$5", "R1C2", "8/8/8/8/1N6 w - -")]
+    [' f3', 'E5', '(1,2)', 'start b1 w - -']
     """
-    has_crosses = re.search(r"\d x \d", text)
     text = _DECIMAL.sub(lambda number: str(int(float(number[0]))), _NO_SQUARE.sub("", text))
     if not _LETTER.search(text):
         return text
     text = FEN.sub(_knights_of, ADDRESS.sub(r"\1", re.sub(r"\bNx?(?=[a-z]\d)", "", text)))
-    text = re.sub(r"(?i)\br(\d+)c(\d+)\b", r"(\1,\2)", text)
-    joined, count = _FILE_THEN_RANK.subn(r"\1\2", text)
-    return joined if count and count >= len(re.findall(r"\d+", text)) / 2 and not has_crosses else text
+    return re.sub(r"(?i)\br(\d+)c(\d+)\b", r"(\1,\2)", text)
+
+
+def _with_files_joined_to_ranks(texts: list[str]) -> list[str]:
+    """A whole column of letters may be colours or directions, so it must give legal moves, or distinct squares.
+
+    >>> _with_files_joined_to_ranks(["1,b,4", "9,a,1", "3 x 7"])
+    ['1,b4', '9,a1', '3 x 7']
+    """
+    found = [_FILE_THEN_RANK.findall(text) if not re.search(r"\d x \d", text) else [] for text in texts]
+    squares = [Entry(int(rank), column_index(file), 0) for file, rank in chain(*found)]
+    is_a_path = is_mostly_legal(squares) or len(set(squares)) > 0.9 * len(squares)
+    are_files = is_a_path and len({square.col for square in squares}) > 2
+    return [
+        _FILE_THEN_RANK.sub(r"\1\2", text)
+        if pairs and (are_files if len(squares) > _FEW else 2 * len(pairs) >= len(re.findall(r"\d+", text)))
+        else text
+        for text, pairs in zip(texts, found, strict=True)
+    ]
 
 
 def _knights_of(fen: re.Match[str]) -> str:

@@ -4,7 +4,7 @@ Anything less than a tour must account for every square and step that those line
 """
 
 import re
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from xl_knight.errors import quoted
 from xl_knight.files.reading.columns import template_of
@@ -13,6 +13,7 @@ from xl_knight.files.reading.grid import BLANK_MARK, Grid, GridOrError, ReadOpti
 from xl_knight.files.reading.list_board import Entry, Notation, SquareList, is_mostly_legal, part_of_list
 from xl_knight.files.reading.streams import ADDRESS, FEN, KINDS_OF_LIST, START, WORD, Lines, names_in
 from xl_knight.files.reading.table import is_word
+from xl_knight.tours.board import Square, is_jump
 
 _IN_BRACKETS = re.compile(r"[(\[][\d, ]{3,7}[)\]]")
 _AXIS = re.compile(r"(?:(?<![A-Za-z])(?i:row|col|column|[rcxy])|Row|Col|Column)(?![a-z])")
@@ -92,11 +93,13 @@ def adjacent_typo_error(lines: Lines, part: GridOrError, edges: set[int]) -> Unr
         return None
     for edge, outwards in ((part.lines.start, -1), (part.lines.stop - 1, 1)):
         line = edge + outwards
-        if 0 <= line < len(lines.texts) and lines.kinds[line] not in ("blank", "holes"):
-            text, entry = lines.texts[line].strip(), lines.texts[edge]
-            cuts_a_table = line + outwards in edges and template_of(text)[:4] == template_of(entry)[:4]
-            if cuts_a_table or _is_a_row_like(text, entry) or not (_CAPTION.search(text) or FEN.search(text)):
-                return _left_over(lines, line, part, "Write it as a square")
+        if not 0 <= line < len(lines.texts) or lines.kinds[line] == "holes":
+            continue
+        text, entry = lines.texts[line].strip(), lines.texts[edge]
+        cuts_a_table = line + outwards in edges and template_of(text)[:4] == template_of(entry)[:4]
+        is_no_caption = cuts_a_table or _is_a_row_like(text, entry) or not (_CAPTION.search(text) or FEN.search(text))
+        if _is_a_move_from(text, entry) or (is_no_caption and lines.kinds[line] != "blank"):
+            return _left_over(lines, line, part, "Write it as a square")
     return None
 
 
@@ -104,6 +107,12 @@ def _is_a_row_like(text: str, entry: str) -> bool:
     cells, others = (re.split(r"[,;\t]", one.strip()) for one in (text, entry))
     has_a_number = any(cell.strip().isdecimal() for cell in cells)
     return len(cells) == len(others) > 1 and has_a_number and len(WORD.findall(text)) < 2
+
+
+def _is_a_move_from(text: str, entry: str) -> bool:
+    """A note with a number in it gives a row another shape. Its pair is still a jump from the next row's."""
+    pairs, others = (list(pairwise(map(int, re.findall(r"\b\d{1,8}\b", one[:200])))) for one in (text, entry))
+    return len(pairs) >= len(others) and any(is_jump(Square(*one), Square(*other)) for one in pairs for other in others)
 
 
 def _left_over(lines: Lines, line: int, part: Grid, way_out: str) -> UnreadableError:
