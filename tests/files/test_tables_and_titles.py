@@ -177,6 +177,18 @@ def test_a_grid_and_the_table_beside_it_are_both_checked(cli, suffix, faulty):
     )
 
 
+@pytest.mark.parametrize("name", ["it.csv", "it.xlsx"])
+@pytest.mark.parametrize("is_faulty", [False, True])
+def test_a_table_of_offsets_is_no_part_of_the_board_beside_it(cli, name, is_faulty):
+    tour = find_tour(Board(8, 8), seed=1)
+    board = [[{15: 16, 16: 15}.get(n, n) if is_faulty else n for n in row] for row in tour.numbers.tolist()]
+    offsets = [["dx", "dy"], *([x, y] for x in (-2, -1, 1, 2) for y in (-2, -1, 1, 2) if abs(x * y) == 2)]
+    save([[*left, None, None, *right] for left, right in zip([*board, [None] * 8], offsets, strict=True)], name)
+    status, output, _ = cli("check", name)
+    assert status == is_faulty
+    assert (f"14 at {tour.names[13]} " if is_faulty else f"8x8 board from {tour.names[0]} to") in output
+
+
 def save(rows, name):
     if name.endswith(".csv"):
         Path(name).write_text("".join(",".join(str(cell or "") for cell in row) + "\n" for row in rows))

@@ -85,7 +85,9 @@ def _completed(
     parts: list[GridOrError], lines: list[str], page: Callable[[], Table], options: ReadOptions
 ) -> list[GridOrError]:
     """Add a board that no reader has found, and look at what stands round each of the others."""
-    is_found = any(isinstance(part, Grid) and part.is_convincing and not part.is_list for part in parts)
+    convincing = (part for part in parts if isinstance(part, Grid) and part.is_convincing and not part.is_list)
+    # One with both gaps and repeats may have taken in a table that stands beside the board.
+    is_found = any(grid.is_full or not grid.faults.repeated() for grid in convincing)
     with suppress(InputError):  # a page that is too large to search
         parts = _best([grid], parts) if not is_found and (grid := read_within(page(), options)) else parts
     grids = [part for part in parts if isinstance(part, Grid) and not _is_negligible(part)]
