@@ -70,19 +70,25 @@ def pace(book):
     with mock.patch.object(Playback, "_may_pause", return_value=False):
         report("Example 2, which backs up, at 10 ms", timed_run(book, None), "× the limit")
     book.enter(Example="None")
-    starts, stops = [], []
+    stops = []
     for size, delay in (("8", 250), ("12", 10), ("30", 10)) * 3:
         book.enter(Size=size, Delay=delay)
-        book.perform("clear")
-        appears = seconds(lambda: (book.push_button("Start"), until(book.filled, "the knight", pause=0.01)), 1)
-        starts += [appears] * (size == "8")
-        time.sleep(0.4)
-        stops.append(seconds(lambda: (book.push_button("Stop"), book.status("Stopped", pause=0.01)), 1))
-        book.ending()
-    report("From Start to the knight on 8x8, the median of 3", statistics.median(starts), "s")
+        stops.append(start_and_stop(book)[1])
     report("From Stop to its answer, the slowest of 6 on 8x8 and 12x12", max(stops[::3] + stops[1::3]), "s")
     report("The same on 30x30, the slowest of 3", max(stops[2::3]), "s")
-    book.enter(Size="8")
+    book.enter(Size="8", Delay=250)
+    starts = [start_and_stop(book)[0] for _ in range(9)]
+    report("From Start to the knight on 8x8, the median of 9", statistics.median(starts), "s")
+
+
+def start_and_stop(book):
+    """Return how long each button took to show its effect."""
+    book.perform("clear")
+    start = seconds(lambda: (book.push_button("Start"), until(book.filled, "the knight", pause=0.01)), 1)
+    time.sleep(0.4)
+    stop = seconds(lambda: (book.push_button("Stop"), book.status("Stopped", pause=0.01)), 1)
+    book.ending()
+    return start, stop
 
 
 def functions(book):
