@@ -146,6 +146,11 @@ def test_each_from_must_be_the_to_before_it(cli, template, at):
         (lines("{0},{1}", MOVES[:9] + MOVES[10:]), 1, "a3 to b5 (line 10) does not follow on: the move before it"),
         (lines("{n},{0},{1}", zip(NAMES, NAMES[::-1], strict=True)), 2, "squares in two columns that do not agree"),
         (TABLES["both notations"](NAMES, [*PAIRS[:6], PAIRS[0], *PAIRS[7:]]), 2, "line 7 has squares in two columns"),
+        (
+            lines("{n},{0[0]},{0[1]},{1[0]},{1[1]}", pairwise(PAIRS)).replace("\n11,", " tie 2\n11,"),
+            2,
+            "lines 9 and 10 seem to have different columns",
+        ),
         ("Start: e5\n" + " ".join(NAMES), 2, "line 1 gives a start"),
         (" ".join(NAMES[:24]) + "\n\nLastly the knight goes to a1", 2, "line 3 holds 'Lastly the knight goes to a1'"),
         (f"Inicio {NAMES[0]}\n" + " ".join(NAMES[1:]), 2, "line 1 holds 'Inicio b4'"),

@@ -23,6 +23,7 @@ Track = tuple[Key, ...]
 _NAME = re.compile(r"(?<![^\W_])[A-Za-z]{1,5}\d{1,8}(?![^\W_])")
 _FIELD = re.compile(rf"{_NAME.pattern}|\d{{1,8}}")
 _A_NAME, _A_NUMBER = "\1", "\2"  # what stands for a field in a line's template
+_END_OF_CELL = re.compile(rf"[,;|\t]|(?<=,{_A_NUMBER})\)")  # a pair ends one too, so a note after it stands apart
 _MAX_LINE, _MAX_FIELDS, _MAX_NAMES, _SAMPLE = 2000, 24, 6, 500
 
 
@@ -115,15 +116,14 @@ def template_of(text: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _keys(template: str) -> tuple[Key, ...]:
-    cells = (
-        re.sub(f"[^{_A_NAME}{_A_NUMBER}]", "", cell) for cell in re.split(rf"[,;|\t]|(?<=,{_A_NUMBER})\)", template)
-    )
+    cells = (re.sub(f"[^{_A_NAME}{_A_NUMBER}]", "", cell) for cell in _END_OF_CELL.split(template))
     return tuple((cell, kinds, place) for cell, kinds in enumerate(cells) for place in range(len(kinds)))
 
 
 def _columns_of(lines: list[_Line], group: list[int]) -> tuple[Key | None, list[Track]]:
     """Return the column that counts the steps, and the tracks with the path first, if there is a path."""
-    rows, heading = _rows(lines[at] for at in group[:_SAMPLE]), lines[group[0] - 1].text if group[0] else ""
+    rows = _rows(lines[at] for at in group[:_SAMPLE])
+    heading = lines[group[0] - 1].text if group[0] else ""
     usual = sorted(key for key, count in Counter(chain(*rows.values())).items() if count > 0.8 * len(rows))
     columns = {key: [row[key] for row in rows.values() if key in row] for key in usual}
     numbers = {key: list(map(int, values)) for key, values in columns.items() if values[0].isdigit()}

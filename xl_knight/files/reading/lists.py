@@ -84,14 +84,14 @@ def _read(lines: Lines, numbers: list[int], last: int, options: ReadOptions) -> 
                 return [UnreadableError(cause, span)]
         for one, other in pairwise(numbers[1:-1] if lines.kinds[numbers[0]] == "pairs" else ()):
             if len(lines.in_tables[one]) != len(lines.in_tables[other]):
-                cause = f"lines {one + 1} and {other + 1} are rows of different shapes. Give each the same columns."
+                cause = f"lines {one + 1} and {other + 1} seem to have different columns. Take out any notes in them."
                 return [UnreadableError(cause, span)]
-        readings = [_joined([lines.in_tables.get(line) or names_in(text, line) for line, text in streams])]
+        readings = [_in_order_of_moves([lines.in_tables.get(line) or names_in(text, line) for line, text in streams])]
     parts = [read_in_its_surroundings(lines, entries, holes, span, options) for entries in readings]
     return [part for part in parts if _has_a_tour([part])][:1] or parts[:1]
 
 
-def _joined(rows: list[list[Entry]]) -> list[Entry]:
+def _in_order_of_moves(rows: list[list[Entry]]) -> list[Entry]:
     """A table of moves may lie on its side, as a row of Froms and a row of Tos."""
     if len(rows) == 2 and len(rows[0]) == len(rows[1]) > 2:
         for starts, ends in (rows, rows[::-1]):

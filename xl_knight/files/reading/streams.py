@@ -38,7 +38,7 @@ _DECIMAL = re.compile(r"(?<![\w.])\d{1,8}(?:(?:\.\d+)?[eE]\+0?\d|\.\d+)\b")
 _FILE_THEN_RANK = re.compile(r"(?<![\w'’/])['\"]?([A-Za-z])['\"]?[,;|\t ]{1,9}(\d{1,8})\b")
 _SIGN_OF_A_GRID = re.compile(r"(?<![^\s,;|'\"])[.#·]+(?![^\s,;|'\"])|[,;\t] *[,;\t]")  # a mark, or an empty cell
 _SAMPLE = 60  # numbers
-_FEW = 8  # squares
+_TOO_FEW_TO_JUDGE = 8  # squares
 
 
 class Lines:
@@ -71,16 +71,19 @@ def _with_files_joined_to_ranks(texts: list[str]) -> list[str]:
     >>> _with_files_joined_to_ranks(["1,b,4", "9,a,1", "3 x 7"])
     ['1,b4', '9,a1', '3 x 7']
     """
-    found = [_FILE_THEN_RANK.findall(text) if not re.search(r"\d x \d", text) else [] for text in texts]
-    squares = [Entry(int(rank), column_index(file), 0) for file, rank in chain(*found)]
-    is_a_path = is_mostly_legal(squares) or len(set(squares)) > 0.9 * len(squares)
-    are_files = is_a_path and len({square.col for square in squares}) > 2
-    return [
-        _FILE_THEN_RANK.sub(r"\1\2", text)
-        if pairs and (are_files if len(squares) > _FEW else 2 * len(pairs) >= len(re.findall(r"\d+", text)))
-        else text
-        for text, pairs in zip(texts, found, strict=True)
-    ]
+    # A grid of plain numbers can be huge, and has no files. An x between two numbers is a hole or a size.
+    worded = (line for line, text in enumerate(texts) if _LETTER.search(text) and not re.search(r"\d x \d", text))
+    found = {line: _FILE_THEN_RANK.findall(texts[line]) for line in worded}
+    squares = [Entry(int(rank), column_index(file), 0) for file, rank in chain(*found.values())]
+    if len(squares) <= _TOO_FEW_TO_JUDGE:
+        lines = [line for line, pairs in found.items() if 2 * len(pairs) >= len(re.findall(r"\d+", texts[line]))]
+    else:
+        is_a_path = is_mostly_legal(squares) or len(set(squares)) > 0.9 * len(squares)
+        lines = list(found) if is_a_path and len({square.col for square in squares}) > 2 else []
+    joined = texts.copy()
+    for line in lines:
+        joined[line] = _FILE_THEN_RANK.sub(r"\1\2", texts[line])
+    return joined
 
 
 def _knights_of(fen: re.Match[str]) -> str:
