@@ -1,10 +1,11 @@
 """python-sat has no wheel for some Windows machines. Everything else must work there."""
 
-import tomllib
 from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
+from hatchling.metadata.core import ProjectMetadata
+from hatchling.plugin.manager import PluginManager
 from packaging.requirements import Requirement
 
 from tests.oracle import assert_is_tour
@@ -19,13 +20,22 @@ def no_sat(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("system", "machine", "has_wheel"),
-    [("win32", "AMD64", True), ("win32", "ARM64", False), ("win32", "x86", False), ("darwin", "arm64", True)],
+    ("system", "machine", "python", "has_wheel"),
+    [
+        ("win32", "AMD64", "win-amd64", True),
+        ("win32", "AMD64", "win32", False),
+        ("win32", "ARM64", "win-arm64", False),
+        ("win32", "x86", "win32", False),
+        ("darwin", "arm64", "macosx-14.0-arm64", True),
+    ],
 )
-def test_it_is_required_only_where_it_has_a_wheel(system, machine, has_wheel):
-    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    [sat] = (Requirement(text) for text in project["dependencies"] if text.startswith("python-sat"))
-    assert sat.marker.evaluate({"sys_platform": system, "platform_machine": machine}) == has_wheel
+def test_it_is_required_only_where_it_has_a_wheel(monkeypatch, system, machine, python, has_wheel):
+    monkeypatch.setattr("sysconfig.get_platform", lambda: python)
+    project = ProjectMetadata(str(Path(__file__).parents[2]), PluginManager())
+    markers = {"sys_platform": system, "platform_machine": machine}
+    wanted = map(Requirement, project.core.dependencies)
+    names = {one.name for one in wanted if not one.marker or one.marker.evaluate(markers)}
+    assert ("python-sat" in names, "xlwings" in names) == (has_wheel, True)
 
 
 def test_only_a_request_that_needs_it_says_so_and_its_way_out_works(no_sat):
