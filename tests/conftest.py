@@ -79,12 +79,17 @@ def pytest_runtest_makereport():
     return report
 
 
+@pytest.fixture(autouse=True)
+def own_cache(monkeypatch, tmp_path_factory):
+    """The digests of files that have no seal stay out of the user's cache."""
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda *_, **__: tmp_path_factory.getbasetemp() / "cache")
+
+
 @pytest.fixture
 def cli(capsys, tmp_path, monkeypatch):
     """Runs a command in an empty folder, and gives its status, output and messages."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XL_KNIGHT_TRACEBACK", "1")
-    monkeypatch.setattr("platformdirs.user_cache_path", lambda *_, **__: tmp_path.with_name("cache"))
 
     def run(*arguments):
         words = arguments[0].split() if len(arguments) == 1 else [str(argument) for argument in arguments]

@@ -21,7 +21,7 @@ ROWS = [
     ),
     ("tours/puzzles/deductions.py", "DEDUCTIONS = (\n", 'Deduction("easy", _by_chains, lambda *_: "A new one."),'),
     (
-        "files/export.py",
+        "writing/export.py",
         "FORMATS = {\n",
         '".len": Format(lambda export, stream: stream.write(b"%d" % len(export.tour)), lambda path: False),',
     ),

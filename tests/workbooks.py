@@ -29,4 +29,4 @@ def named(book, name):
 
 def without_the_tour_by_formulas():
     """Build macro workbooks without those two sheets, whose 3,000 formulas take pyOpenVBA seconds to load."""
-    return mock.patch("xl_knight.files.macro_workbook.add_formula_tour")
+    return mock.patch("xl_knight.writing.macro_workbook.add_formula_tour")

@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING
 from xl_knight.errors import GaveUpError, InvalidTourError, NoTourError
 
 if TYPE_CHECKING:
-    from xl_knight.files.export import export_tour
-    from xl_knight.files.reading import read_tour
     from xl_knight.live.buttons import start_knights_tour
     from xl_knight.live.hosts.opening import open_book
     from xl_knight.live.knight_tour import KnightTour
+    from xl_knight.reading import read_tour
     from xl_knight.tours.attempt import try_rule
     from xl_knight.tours.board import Board, Square
     from xl_knight.tours.counting import count_tours
@@ -18,6 +17,7 @@ if TYPE_CHECKING:
     from xl_knight.tours.solving.solve import find_tour
     from xl_knight.tours.study import compare_rules
     from xl_knight.tours.tour import Tour
+    from xl_knight.writing.export import export_tour
 
 __all__ = [
     "Board",
@@ -46,10 +46,10 @@ _MODULE_OF = {
     "all_tours": "tours.listing",
     "compare_rules": "tours.study",
     "count_tours": "tours.counting",
-    "export_tour": "files.export",
+    "export_tour": "writing.export",
     "find_tour": "tours.solving.solve",
     "open_book": "live.hosts.opening",
-    "read_tour": "files.reading",
+    "read_tour": "reading",
     "start_knights_tour": "live.buttons",
     "try_rule": "tours.attempt",
 }

@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
+from xl_knight.classroom.grading import grade
 from xl_knight.errors import InputError, KnightError, Option, Wording, listed, quoted
-from xl_knight.files.grading import grade
-from xl_knight.files.reading.grid import Grid
+from xl_knight.reading.grid import Grid
 from xl_knight.tours.board import Board, Square, parse_size
 from xl_knight.tours.deadline import Deadline
 from xl_knight.tours.position import Position, step_of_piece

@@ -14,25 +14,12 @@ import xlwings as xw
 
 from xl_knight.errors import KnightError, UnavailableError
 from xl_knight.live import buttons
-from xl_knight.live.buttons.context import ActionContext
 from xl_knight.live.hosts import excel
 from xl_knight.live.hosts.busy import retry_while_busy
 from xl_knight.live.hosts.calc import bridge, engine
-from xl_knight.live.run import Ending
 from xl_knight.live.run.launcher_sheet import LauncherSheet
 from xl_knight.signals import signals_as_interrupts
 from xl_knight.workbook_format import FORMAT, from_hex
-
-
-def _keep(context: ActionContext) -> Ending:
-    """The exporter loads only for the one button that needs it."""
-    from xl_knight.files.export import export_tour
-    from xl_knight.live.buttons.keep import keep
-
-    return keep(export_tour, context)
-
-
-ACTIONS = {**buttons.ACTIONS, "keep": _keep}
 
 
 def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
@@ -40,7 +27,7 @@ def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser.add_argument("--format", type=int, required=True)
     if parser.parse_known_args(arguments)[0].format > FORMAT:
         sys.exit("This workbook was built by a newer xl-knight. Update xl-knight, or build the workbook again.")
-    parser.add_argument("--action", choices=list(ACTIONS), required=True)
+    parser.add_argument("--action", choices=list(buttons.ACTIONS), required=True)
     parser.add_argument("--run", required=True)
     parser.add_argument("--launcher", type=from_hex, required=True)
     parser.add_argument("--book", type=from_hex, required=True)
@@ -91,7 +78,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         with signals_as_interrupts():
             if found := retry_while_busy(lambda: attach(call)):
                 book, launcher = found
-                buttons.run(book, ACTIONS[call.action], launcher)
+                buttons.run(book, buttons.ACTIONS[call.action], launcher)
     except KnightError as error:
         sys.exit(str(error))
     except Exception as error:

@@ -11,6 +11,8 @@ from typing import NamedTuple
 from xl_knight.errors import InputError
 
 FORMAT = 3
+JSON_FORMAT = "xl-knight tour"
+JSON_VERSION = 1
 MAX_LIVE_SIDE = 400
 MIN_ROOM = 30  # `Size` can reach this side in any workbook
 MAX_PATH_SQUARES = 2500

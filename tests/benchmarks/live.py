@@ -13,11 +13,11 @@ from tests.benchmarks.measure import report, seconds
 from tests.hosts.calc import CalcDriver
 from tests.hosts.driver import until
 from xl_knight import Board
-from xl_knight.files.macro_workbook import write_formula_workbook, write_macro_workbook
 from xl_knight.live.buttons.playback import Playback
 from xl_knight.live.hosts.calc import bridge
 from xl_knight.live.run import RunControl
 from xl_knight.tours.game import Game
+from xl_knight.writing.macro_workbook import write_formula_workbook, write_macro_workbook
 
 
 def run(book):

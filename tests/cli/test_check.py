@@ -11,8 +11,8 @@ import openpyxl
 import pytest
 import xlsxwriter
 
-from tests.files.test_cases import NAMES, PAIRS, TOUR, grid
 from tests.oracle import all_tours, squares_of
+from tests.reading.test_cases import NAMES, PAIRS, TOUR, grid
 from xl_knight import InvalidTourError, read_tour
 
 

@@ -91,10 +91,10 @@ def test_a_game_replaces_a_game_but_not_puzzles(cli, suffix):
     assert cli(f"game it.{suffix} --force")[0] == 0
 
 
-def test_a_game_does_not_replace_the_puzzles_of_format_2(cli):
+def test_nothing_replaces_the_puzzles_of_format_2(cli):
     for name in ("puzzles.xlsx", "puzzles-key.xlsx"):
         shutil.copy(DATA / "format-2" / name, name)
-    assert [cli(f"{verb} puzzles.xlsx --size 5")[0] for verb in ("game", "puzzle")] == [2, 0]
+    assert [cli(f"{verb} puzzles.xlsx --size 5")[0] for verb in ("game", "puzzle")] == [2, 2]
 
 
 def test_the_key_on_paper_marks_the_givens(cli):

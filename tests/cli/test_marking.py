@@ -10,7 +10,7 @@ import pytest
 from openpyxl.workbook.defined_name import DefinedName
 
 from tests.cli.test_handouts import boards_in, clues_in
-from tests.files.test_cases import TOUR, grid
+from tests.reading.test_cases import TOUR, grid
 from xl_knight.cli import main
 
 

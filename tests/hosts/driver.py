@@ -10,7 +10,6 @@ import psutil
 import pytest
 from openpyxl.utils import get_column_letter
 
-from xl_knight import launch
 from xl_knight.live import buttons
 
 PATIENCE = float(os.environ.get("XL_KNIGHT_PATIENCE", 60))  # seconds; less makes a failing run quicker
@@ -74,7 +73,7 @@ class Driver:
 
     def perform(self, action):
         """Do a button's work in this process, which is quicker than starting Python, and return how it ended."""
-        return buttons.run(self.book, launch.ACTIONS[action]).message
+        return buttons.run(self.book, buttons.ACTIONS[action]).message
 
     def status(self, words, **patience):
         """Wait until Status holds these words, and return all of it."""

@@ -9,9 +9,9 @@ from functools import partial
 import pytest
 
 from xl_knight import Board, find_tour
-from xl_knight.files import macro_workbook
 from xl_knight.live import buttons
 from xl_knight.live.buttons import start
+from xl_knight.writing import macro_workbook
 
 
 @pytest.fixture

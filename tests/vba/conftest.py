@@ -13,7 +13,7 @@ from tests.hosts.vba import WithAddinEvents
 from tests.vba.shell import AWKWARD_NAME, AWKWARD_PYTHON, Shell
 from tests.workbooks import without_the_tour_by_formulas
 from xl_knight import Board
-from xl_knight.files.macro_workbook import write_macro_workbook
+from xl_knight.writing.macro_workbook import write_macro_workbook
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from pyopenvba.interpreter._objects import VBAObject, method
 from pyopenvba.interpreter._values import MISSING
 
 from tests.vba.shell import Shell, call_in
-from xl_knight.files.macro_workbook import write_addin
+from xl_knight.writing.macro_workbook import write_addin
 
 
 @pytest.fixture

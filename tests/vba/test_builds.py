@@ -9,7 +9,7 @@ from pyopenvba import ExcelFile
 from pyvbaanalysis import analyze_office_file
 
 from xl_knight import Board, launch
-from xl_knight.files.macro_workbook import mac_interpreter, write_macro_workbook
+from xl_knight.writing.macro_workbook import mac_interpreter, write_macro_workbook
 
 
 @pytest.mark.parametrize(("name", "is_safe"), [("Bob's é & 5%.xlsm", True), ("$(oops).xlsm", False)])

@@ -7,12 +7,12 @@ from typing import Any
 
 import click
 
+from xl_knight.classroom.marking import Result, mark_file, read_tasks
+from xl_knight.classroom.report import check_report_target, is_a_report, write_report
 from xl_knight.cli import options
 from xl_knight.cli.output import working
 from xl_knight.errors import InputError
-from xl_knight.files.marking import Result, mark_file, read_tasks
-from xl_knight.files.reading import name_of
-from xl_knight.files.report import check_report_target, is_a_report, write_report
+from xl_knight.reading import name_of
 from xl_knight.tours.features import description
 
 

@@ -5,15 +5,11 @@ from typing import Any
 
 import click
 
+from xl_knight.classroom.handouts import Key, Task, tasks_of
 from xl_knight.cli import options
 from xl_knight.cli.options import in_these_words
 from xl_knight.cli.output import working
 from xl_knight.errors import InputError, quoted
-from xl_knight.files import seal
-from xl_knight.files.handouts import Key, Task, tasks_of
-from xl_knight.files.saving import Target, require_suffix
-from xl_knight.files.seal import is_untouched
-from xl_knight.files.text import for_a_shell
 from xl_knight.tours.board import counted, describe
 from xl_knight.tours.deadline import Deadline
 from xl_knight.tours.faults import Faults
@@ -23,6 +19,10 @@ from xl_knight.tours.puzzles.making import MAX_PUZZLES, make_puzzles, require_ha
 from xl_knight.tours.request import Request
 from xl_knight.tours.solving.explanation import explain
 from xl_knight.tours.solving.methods import has_tour
+from xl_knight.writing import seal
+from xl_knight.writing.saving import Target, require_suffix
+from xl_knight.writing.seal import is_untouched
+from xl_knight.writing.text import for_a_shell
 
 _SECONDS_TO_LOOK = 5
 
@@ -37,8 +37,7 @@ _SECONDS_TO_LOOK = 5
 def game(file: Path, force: bool, **given: Any) -> None:
     """Write a board to tour by hand: an .xlsx that needs no macro, or a .pdf."""
     asked = options.TourOptions(**given)
-    # Format 2 sealed both as "handout", and only a key beside it shows puzzles.
-    target = _target(file, ["game", *["handout"] * (not _key_of(file).exists())], asked, force)
+    target = _target(file, ["game"], asked, force)
     request = _request(asked)
     with target.open() as stream:
         _writer(file).write_tasks([Task("Game", Position.of(request.board, request.steps), request.closed)], stream)
@@ -65,7 +64,7 @@ def puzzle(file: Path, level: tuple[str, ...], count: int, force: bool, **given:
     """Write puzzles with one solution each, as .xlsx or .pdf, and their key beside them."""
     levels = _levels(level)
     asked = options.TourOptions(**given)
-    target = _target(file, ["puzzles", "game", "handout"], asked, force)
+    target = _target(file, ["puzzles", "game"], asked, force)
     key_target = _target(_key_of(file), ["key"], asked, force)
     request = _request(asked)
     with in_these_words(asked.wording()), working("Making puzzles"):
@@ -113,10 +112,10 @@ def _request(asked: options.TourOptions) -> Request:
 def _writer(file: Path) -> Any:
     """Each format's library loads only when it is asked for."""
     if file.suffix.lower() == ".pdf":
-        from xl_knight.files.handouts import paper
+        from xl_knight.classroom.handouts import paper
 
         return paper
-    from xl_knight.files.handouts import workbooks
+    from xl_knight.classroom.handouts import workbooks
 
     return workbooks
 

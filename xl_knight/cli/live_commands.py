@@ -10,14 +10,14 @@ import click
 
 from xl_knight.cli import options
 from xl_knight.errors import InputError
-from xl_knight.files.reading.grid import ReadOptions
-from xl_knight.files.saving import require_suffix
-from xl_knight.files.seal import began_as
 from xl_knight.live import hosts
 from xl_knight.live.hosts.doctor import examine, mac_script, versions
+from xl_knight.reading.grid import ReadOptions
 from xl_knight.tours.board import Board
 from xl_knight.tours.tour import Tour, summary
 from xl_knight.workbook_format import DEFAULT_DELAY_MS, MAX_DELAY_MS, require_live_size
+from xl_knight.writing.saving import require_suffix
+from xl_knight.writing.seal import began_as
 
 if TYPE_CHECKING:
     import xlwings as xw
@@ -58,7 +58,7 @@ def _name_what_is_missing(host: str) -> None:
 @options.force
 def workbook(file: Path, size: str | None, without: tuple[str, ...], host: str | None, force: bool) -> None:
     """Build an .xlsm workbook whose buttons move the knight, or an .xlsx that tours by formulas alone."""
-    from xl_knight.files.macro_workbook import write_formula_workbook, write_macro_workbook
+    from xl_knight.writing.macro_workbook import write_formula_workbook, write_macro_workbook
 
     if require_suffix(file, ".xlsm", ".xlsx") == ".xlsx":
         if host:
@@ -78,7 +78,7 @@ def workbook(file: Path, size: str | None, without: tuple[str, ...], host: str |
 @options.force
 def addin(file: Path, host: str | None, force: bool) -> None:
     """Build an .xlam add-in, with a ribbon tab for any workbook."""
-    from xl_knight.files.macro_workbook import write_addin
+    from xl_knight.writing.macro_workbook import write_addin
 
     host = host or ("mac" if hosts.default_host() == "mac" else "windows")
     write_addin(file, host, force)
@@ -131,8 +131,8 @@ def _prepare_xlwings() -> None:
 
 
 def _play_on_a_new_board(asked: options.TourOptions, board: Board, delay: int | None) -> None:
-    from xl_knight.files.macro_workbook import write_new_board
     from xl_knight.live.hosts.opening import show_book
+    from xl_knight.writing.macro_workbook import write_new_board
 
     require_live_size(board.rows, board.cols)
     tour = asked.tour(board, lambda other: require_live_size(other.board.rows, other.board.cols))
@@ -179,8 +179,8 @@ def doctor(tries: bool) -> int:
 def _try_start(host: str, is_ready: bool) -> int:
     report, works = versions(), False
     if is_ready:
-        from xl_knight.files.macro_workbook import write_macro_workbook
         from xl_knight.live.trial import try_start
+        from xl_knight.writing.macro_workbook import write_macro_workbook
 
         _prepare_xlwings()
         click.echo("Trying Start in a scratch workbook. If you are asked, enable its macros.", err=True)

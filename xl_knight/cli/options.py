@@ -12,8 +12,8 @@ import click
 from xl_knight.addresses import MAX_COLS, MAX_ROWS, Area, parse_reference
 from xl_knight.cli.output import working
 from xl_knight.errors import InputError, KnightError, Option, Wording, quoted
-from xl_knight.files.reading import read_grid
-from xl_knight.files.reading.grid import Grid, ReadOptions
+from xl_knight.reading import read_grid
+from xl_knight.reading.grid import Grid, ReadOptions
 from xl_knight.tours.board import Board, parse_size
 from xl_knight.tours.deadline import TIME_LIMIT, Deadline
 from xl_knight.tours.features import keeps

@@ -11,13 +11,13 @@ import click
 from xl_knight.cli import options
 from xl_knight.cli.output import working
 from xl_knight.errors import InputError, quoted
-from xl_knight.files import seal
-from xl_knight.files.saving import Target, require_suffix
-from xl_knight.files.text import table_lines
 from xl_knight.tours.board import Board
 from xl_knight.tours.request import choose_seed
 from xl_knight.tours.rules.table import RULES, Rule, parse_rule
 from xl_knight.tours.study import SIZES, Batch, run_study
+from xl_knight.writing import seal
+from xl_knight.writing.saving import Target, require_suffix
+from xl_knight.writing.text import table_lines
 
 
 @click.command(short_help="Compare the rules, as .xlsx or .csv.")
@@ -35,7 +35,7 @@ def study(file: Path, sizes: str, rules: str, trials: int, seed: int | None, for
     if trials < 1:
         raise InputError(f"A study cannot have {trials} trials. Change --trials to 1 or more.")
     boards = [Board(size, size) for size in parse_sizes(sizes)]
-    target = Target(file, seal.is_remembered if is_a_table else partial(seal.is_untouched, kind="study"), force)
+    target = Target(file, None if is_a_table else partial(seal.is_untouched, kind="study"), force)
     target.check()
     with working("Playing"), ExitStack() as workers:
 
@@ -47,11 +47,9 @@ def study(file: Path, sizes: str, rules: str, trials: int, seed: int | None, for
         if is_a_table:
             stream.writelines(table_lines(results.rows()))
         else:
-            from xl_knight.files.xlsx.study_workbook import write_study
+            from xl_knight.writing.xlsx.study_workbook import write_study
 
             write_study(results, stream)
-    if is_a_table:
-        seal.remember(file)
     click.echo(f"Wrote {file}: {len(results.visited):,} runs, seed {results.seed}.")
 
 

@@ -12,19 +12,19 @@ import click
 from xl_knight.cli import options
 from xl_knight.cli.output import working
 from xl_knight.errors import InputError, LeaveOut, NoTourError, either
-from xl_knight.files.export import Export, format_for, write_export
-from xl_knight.files.pictures.scene import Look, Picture, Style
-from xl_knight.files.saving import Target
-from xl_knight.files.text import lines_of_holes, text_lines
 from xl_knight.tours import counting
 from xl_knight.tours.board import Board, counted, describe
 from xl_knight.tours.deadline import Deadline
+from xl_knight.tours.drawing.scene import Look, Picture, Style
 from xl_knight.tours.faults import Faults
 from xl_knight.tours.listing import tours_of
 from xl_knight.tours.position import Position
 from xl_knight.tours.solving.methods import has_tour
 from xl_knight.tours.solving.solve import refusal
 from xl_knight.tours.tour import Tour, summary
+from xl_knight.writing.export import Export, format_for, write_export
+from xl_knight.writing.saving import Target
+from xl_knight.writing.text import lines_of_holes, text_lines
 
 
 @click.command(short_help="Write a tour as a workbook, a picture or text.")

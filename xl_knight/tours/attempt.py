@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from xl_knight.errors import InputError
 from xl_knight.tours.board import Board, Square, SquareLike, describe
 from xl_knight.tours.deadline import Deadline
+from xl_knight.tours.drawing.svg import svg_for_a_notebook
 from xl_knight.tours.position import Position
 from xl_knight.tours.request import make_request
 from xl_knight.tours.rules.own_rule import OwnRule
@@ -41,8 +42,6 @@ class Attempt:
         return f"<Attempt: {self._summary}>"
 
     def _repr_svg_(self) -> str | None:
-        from xl_knight.files.export import svg_for_a_notebook
-
         return svg_for_a_notebook(self._position, self._summary)
 
 

@@ -19,6 +19,7 @@ from xl_knight.tours.board import (
     square_at,
     squares_along,
 )
+from xl_knight.tours.drawing.svg import svg_for_a_notebook
 from xl_knight.tours.position import CHUNK, Position, first_bad_move
 from xl_knight.tours.request import Request
 from xl_knight.tours.rules.search import Tally
@@ -123,8 +124,6 @@ class Tour:
         return f"<{kind} Tour of {self._board} from {self._board.name(self[0])}>"
 
     def _repr_svg_(self) -> str | None:
-        from xl_knight.files.export import svg_for_a_notebook
-
         return svg_for_a_notebook(self.position, summary(self))
 
 

@@ -11,6 +11,7 @@ import xlwings as xw
 
 from xl_knight.errors import KnightError
 from xl_knight.live.buttons.context import ActionContext
+from xl_knight.live.buttons.keep import keep
 from xl_knight.live.buttons.panel import PanelWording
 from xl_knight.live.buttons.play import play_by_hand
 from xl_knight.live.buttons.solve import solve_the_board
@@ -31,6 +32,7 @@ ACTIONS: dict[str, Action] = {
     "solve": solve_the_board,
     "clear": clear,
     "play": play_by_hand,
+    "keep": keep,
 }
 
 

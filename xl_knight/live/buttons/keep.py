@@ -1,7 +1,6 @@
 """Keep: writes the Board's tour as an exported workbook, and opens it."""
 
 import os
-from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -17,10 +16,8 @@ from xl_knight.live.hosts.opening import open_beside
 from xl_knight.live.run import Ending
 from xl_knight.tours.tour import Tour, tour_from
 
-Exporter = Callable[[Tour, Path], None]
 
-
-def keep(export: Exporter, context: ActionContext) -> Ending:
+def keep(context: ActionContext) -> Ending:
     """`Size` is not read, since a new one would clear the tour."""
     contents = context.inspect(context.panel.board)
     position = contents.position
@@ -32,7 +29,7 @@ def keep(export: Exporter, context: ActionContext) -> Ending:
             "squares. Press Start or Solve first."
         )
     tour = tour_from(contents.board, position.route)
-    path = _write(export, tour, _folder_of(context.book))
+    path = _write(tour, _folder_of(context.book))
     is_open = optional_call(lambda: open_beside(context.book, path), context.book)
     return Ending(f"{completion(tour.is_closed)}. It is kept in {path}{'' if is_open else ', which did not open'}.")
 
@@ -43,11 +40,13 @@ def _folder_of(book: xw.Book) -> Path | None:
     return file.parent if file.is_absolute() and os.access(file, os.W_OK) else None
 
 
-def _write(export: Exporter, tour: Tour, beside: Path | None) -> Path:
+def _write(tour: Tour, beside: Path | None) -> Path:
+    from xl_knight.writing.export import export_tour  # no other button waits for it to load
+
     def write_in(folder: Path) -> Path:
         paths = (folder / f"Knight tour {tour.board} ({number}).xlsx" for number in count(1))
         path = next(path for path in paths if not os.path.lexists(path))
-        export(tour, path)
+        export_tour(tour, path)
         return path
 
     with suppress(UnavailableError):

@@ -1,0 +1,152 @@
+"""Our readers of cells are held to python-calamine, over the ways in which a workbook may be written."""
+
+import zipfile
+from pathlib import Path
+
+import openpyxl
+import pytest
+from python_calamine import CalamineWorkbook
+
+from xl_knight.addresses import Area
+from xl_knight.reading.workbook import open_workbook
+
+TOUR = [[1, 4, 7, 10], [12, 9, 2, 5], [3, 6, 11, 8]]
+IS_THE_TOUR = "is an open tour of the 3x4 board from a3 to a2.\n"
+SCHEMAS = "http://schemas.openxmlformats.org"
+MAIN, OFFICE = f"{SCHEMAS}/spreadsheetml/2006/main", f"{SCHEMAS}/officeDocument/2006/relationships"
+NUMBER = '<c r="{at}"><v>{n}</v></c>'
+
+XLSX = {
+    "numbers": {},
+    "typed numbers": {"cell": '<c r="{at}" t="n" s="0"><v>{n}.0</v></c>'},
+    "exponents": {"cell": '<c r="{at}"><v>{n}0E-1</v></c>'},
+    "shared text": {"cell": '<c r="{at}" t="s"><v>{index}</v></c>'},
+    "shared runs": {"cell": '<c r="{at}" t="s"><v>{index}</v></c>', "string": "<r><t>0</t></r><r><t>{n}</t></r>"},
+    "phonetic guide": {
+        "cell": '<c r="{at}" t="s"><v>{index}</v></c>',
+        "string": '<t>{n}</t><rPh sb="0" eb="1"><t>7</t></rPh>',
+    },
+    "inline text": {"cell": '<c r="{at}" t="inlineStr"><is><t xml:space="preserve"> {n} </t></is></c>'},
+    "inline text with a value": {"cell": '<c r="{at}" t="inlineStr"><v>{n}</v><is><t>{n}</t></is></c>'},
+    "indented runs": {"cell": '<c r="{at}" t="inlineStr">\n <is>\n <r><t>0</t></r>\n <r><t>{n}</t></r>\n </is>\n</c>'},
+    "escaped return": {"cell": '<c r="{at}" t="inlineStr"><is><t>{n}_x000D_</t></is></c>'},
+    "character data": {"cell": '<c r="{at}" t="inlineStr"><is><t><![CDATA[{n}]]></t></is></c>'},
+    "formulas": {"cell": '<c r="{at}"><f>{n}+0</f><v>{n}</v></c>'},
+    "formulas of text": {"cell": '<c r="{at}" t="str"><f>"{n}"</f><v>{n}</v></c>'},
+    "cells with no address": {"cell": "<c><v>{n}</v></c>"},
+    "rows with no number": {"row": "<row>"},
+    "neither": {"cell": "<c><v>{n}</v></c>", "row": "<row>"},
+    "hidden rows with spans": {"row": '<row r="{row}" spans="2:5" hidden="1">'},
+    "prefixed elements": {"prefix": "x:"},
+    "no shared strings": {"string": None},
+    "absolute target": {"target": "/xl/worksheets/sheet1.xml"},
+    "another name": {"target": "worksheets/data.xml", "part": "xl/worksheets/data.xml"},
+    "another case": {"part": "xl/worksheets/Sheet1.xml"},
+    "backslashes": {"part": "xl\\worksheets\\sheet1.xml"},
+}
+ODS = {
+    "numbers": 'office:value-type="float" office:value="{n}"><text:p>rounded</text:p>',
+    "text": 'office:value-type="string"><text:p>{n}</text:p>',
+    "spans": 'office:value-type="string"><text:p><text:s/>0<text:span>{n}</text:span></text:p>',
+    "hidden text": 'office:value-type="string" office:string-value="{n}"><text:p/>',
+    "formulas": 'table:formula="of:={n}" office:value-type="float" office:value="{n}">',
+    "comments": 'office:value-type="string"><office:annotation><text:p>7</text:p></office:annotation>'
+    "<text:p>{n}</text:p>",
+}
+
+
+def zipped(path, parts):
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, text in parts.items():
+            archive.writestr(name, text)
+    return path
+
+
+def relationships(*targets):
+    items = (f'<Relationship Id="{kind}" Type="{OFFICE}/{kind}" Target="{target}"/>' for kind, target in targets)
+    return f'<Relationships xmlns="{SCHEMAS}/package/2006/relationships">{"".join(items)}</Relationships>'
+
+
+def xlsx(path, cell=NUMBER, row='<row r="{row}">', string="<t>{n}</t>", prefix="", **names):
+    rows = "".join(
+        row.format(row=at)
+        + "".join(cell.format(at=f"{letter}{at}", n=n, index=n - 1) for letter, n in zip("BCDE", line, strict=True))
+        + "</row>"
+        for at, line in enumerate(TOUR, 3)
+    )
+    sheet = f'<worksheet xmlns="{MAIN}"><sheetData>{rows}</sheetData></worksheet>'
+    if prefix:
+        sheet = sheet.replace("<", "<x:").replace("<x:/", "</x:").replace("xmlns", "xmlns:x")
+    sheets = '<sheets><sheet name="S" sheetId="1" r:id="worksheet"/></sheets>'
+    parts = {
+        "_rels/.rels": relationships(("officeDocument", "xl/workbook.xml")),
+        "xl/workbook.xml": f'<workbook xmlns="{MAIN}" xmlns:r="{OFFICE}">{sheets}</workbook>',
+        "xl/_rels/workbook.xml.rels": relationships(
+            ("worksheet", names.get("target", "worksheets/sheet1.xml")), ("sharedStrings", "sharedStrings.xml")
+        ),
+        names.get("part", "xl/worksheets/sheet1.xml"): sheet,
+    }
+    if string:
+        strings = "".join(f"<si>{string.format(n=n)}</si>" for n in range(1, 13))
+        parts["xl/sharedStrings.xml"] = f'<sst xmlns="{MAIN}">{strings}</sst>'
+    return zipped(path, parts)
+
+
+def ods(path, cell):
+    gap = '<table:table-cell table:number-columns-repeated="2"/>'
+    rows = '<table:table-row table:number-rows-repeated="2"><table:table-cell/></table:table-row>' + "".join(
+        f"<table:table-row>{gap}{''.join(f'<table:table-cell {cell}</table:table-cell>'.format(n=n) for n in line)}"
+        "</table:table-row>"
+        for line in TOUR
+    )
+    body = f'<office:spreadsheet><table:table table:name="S">{rows}</table:table></office:spreadsheet>'
+    parts = {
+        "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+        "META-INF/manifest.xml": "<manifest:manifest/>",
+        "content.xml": f"<office:document-content><office:body>{body}</office:body></office:document-content>",
+    }
+    return zipped(path, parts)
+
+
+@pytest.mark.parametrize(("write", "form"), [*((xlsx, form) for form in XLSX), *((ods, form) for form in ODS)])
+def test_each_cell_is_where_calamine_finds_it(tmp_path, write, form):
+    path = xlsx(tmp_path / "it.xlsx", **XLSX[form]) if write is xlsx else ods(tmp_path / "it.ods", ODS[form])
+    theirs = CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python(skip_empty_area=False)
+    assert [[int(value) for value in row if value] for row in theirs[-3:]] == TOUR
+    with path.open("rb") as stream, open_workbook(stream) as workbook:
+        ours = workbook.cells("S").in_area(Area(1, 1, len(theirs), len(theirs[0])))
+    assert ours.values.tolist() == [[int(value or -1) for value in row] for row in theirs]
+
+
+def test_a_part_may_have_a_name_that_its_target_must_escape(cli):
+    xlsx("it.xlsx", target="../xl/my%20sheet.xml", part="xl/my sheet.xml")
+    assert cli("check it.xlsx")[1].endswith(IS_THE_TOUR)
+
+
+def test_a_shape_on_a_cell_is_not_its_text(cli):
+    ods("it.ods", ODS["text"] + "<draw:custom-shape><text:p>See here</text:p></draw:custom-shape>")
+    assert cli("check it.ods")[1].endswith(IS_THE_TOUR)
+
+
+def test_an_ods_formula_with_no_result_is_named(cli):
+    ods("it.ods", 'table:formula="of:={n}">')
+    assert "cell C3 is a formula with no stored result" in cli("check it.ods")[2]
+
+
+def test_an_xlsb_is_named_as_such(cli):
+    zipped("it.xlsb", {"_rels/.rels": relationships(("officeDocument", "xl/workbook.bin")), "xl/workbook.bin": "\x83"})
+    assert "it is a binary workbook (.xlsb)" in cli("check it.xlsb")[2]
+
+
+def test_an_ods_tells_which_sheet_is_showing_and_which_is_hidden(cli, in_calc, tmp_path):
+    book = openpyxl.Workbook()
+    for title, rows in (("Ann", TOUR[::-1]), ("Old", map(sorted, TOUR)), ("Bob", TOUR)):
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book["Old"].sheet_state, book.active = "hidden", book["Bob"]
+    book.save("it.xlsx")
+    in_calc(tmp_path / "it.xlsx").save(tmp_path / "it.ods")
+    for name in map(Path, ("it.xlsx", "it.ods")):
+        assert [line.split()[2] for line in cli("check", name)[1].splitlines()] == ["Ann", "Bob"]
+        assert cli("show", "--moves", "--from", name)[1].startswith("a3 c2")

@@ -1,0 +1,72 @@
+"""The sheets that the knight moves on, as they are built."""
+
+import openpyxl
+import pytest
+
+from tests.workbooks import named
+from xl_knight import Board
+from xl_knight.writing.macro_workbook import write_new_board
+
+
+def pixels_shown(sheet, last_row, last_col):
+    """Return the width and the height on Excel's screen of the cells up to this one."""
+    spans = [span for span in sheet.column_dimensions.values() if not span.hidden and span.min <= last_col]
+    width = sum(7 * span.width * (min(span.max, last_col) - span.min + 1) for span in spans)
+    rows = [sheet.row_dimensions[row] for row in range(1, last_row + 1)]
+    height = sum((row.height or 12.75) / 0.75 for row in rows if not row.hidden)
+    return [pixels * sheet.sheet_view.zoomScale / 100 for pixels in (width, height)]
+
+
+def test_the_sheet_of_play_has_no_setting_but_the_delay(tmp_path, validate):
+    write_new_board(tmp_path / "it.xlsx", Board(5, 6, ["a1"]), "windows", 40)
+    validate(tmp_path / "it.xlsx")
+    sheet = openpyxl.load_workbook(tmp_path / "it.xlsx").active
+    cells = {label: sheet[next(name.destinations)[1]] for label, name in sheet.defined_names.items()}
+    assert set(cells) == {"Board", "Status", "PathLine", "Delay", "BoardFrame", "PathFrame"}
+    assert (cells["Delay"].value, cells["Board"][4][0].value) == (40, "#")
+
+
+@pytest.mark.parametrize("size", ["8", "30", "3x100", "100"])
+def test_the_boards_and_the_everyday_settings_fit_excels_window_on_a_small_laptop(cli, size):
+    cli(f"workbook it.xlsm --size {size} --for windows")
+    book = openpyxl.load_workbook("it.xlsm")
+    sheet, corner = book["Tour"], named(book, "PathFrame")[-1][-1]
+    width, height = pixels_shown(sheet, corner.row, named(book, "NumberSize").column)
+    assert 1100 < width <= 1260
+    assert height <= 470
+    assert sheet.sheet_view.zoomScale >= 20  # Calc goes no lower
+    assert not any(check.prompt for check in sheet.data_validations.dataValidation)  # a tooltip would cover squares
+
+
+@pytest.fixture
+def few_moves(monkeypatch):
+    """The sheet Moves takes openpyxl seconds to load."""
+    monkeypatch.setattr("xl_knight.writing.xlsx.tour_workbook._moves", lambda tour, layout: iter(()))
+
+
+@pytest.mark.parametrize("size", ["8", "12", "30", "5x50", "100"])
+def test_an_export_opens_with_all_of_its_board_in_view(cli, few_moves, size):
+    cli(f"export it.xlsx --size {size}")
+    book = openpyxl.load_workbook("it.xlsx")
+    corner = named(book, "Board")[-1][-1]
+    width, height = pixels_shown(book["Tour"], corner.row + 1, corner.column + 1)
+    assert max(width / 1150, height / 470) == pytest.approx(0.85, abs=0.15)
+    assert book["Tour"].sheet_view.zoomScale >= 20
+
+
+@pytest.mark.parametrize(("size", "pictures"), [("32", []), ("33", [1]), ("3x51", [1]), ("3x2001", [])])
+def test_an_export_that_is_too_big_for_replay_has_a_picture_of_its_path(cli, few_moves, size, pictures):
+    cli(f"export it.xlsx --size {size}")
+    book = openpyxl.load_workbook("it.xlsx")
+    assert [len(sheet._images) for sheet in book if sheet.title == "Path"] == pictures
+    assert ("The sheet Path" in book["Tour"]["B3"].value) == bool(pictures)
+
+
+@pytest.mark.parametrize(("size", "formulas"), [("51", 1), ("101", 0)])
+def test_a_large_board_has_few_rules_that_calc_must_work_out_for_each_square(cli, size, formulas):
+    cli(f"workbook it.xlsm --size {size}")
+    [rules] = (
+        one.rules for one in openpyxl.load_workbook("it.xlsm")["Tour"].conditional_formatting if "C4" in one.sqref
+    )
+    assert [rule.type for rule in rules].count("expression") == formulas
+    assert ['"#"'] in [rule.formula for rule in rules]

@@ -1,0 +1,348 @@
+import json
+import re
+import shlex
+import zipfile
+from itertools import chain, pairwise
+from xml.etree import ElementTree
+
+import numpy as np
+import openpyxl
+import pypdfium2
+import pytest
+from openpyxl.formula import Tokenizer
+from openpyxl.utils import coordinate_to_tuple, range_boundaries
+
+from tests.oracle import assert_is_tour, path_in
+from tests.workbooks import named
+from xl_knight import Board, Square, export_tour, find_tour
+from xl_knight.addresses import cell_at
+from xl_knight.live.hosts.calc.bridge import properties
+from xl_knight.tours.position import Position
+from xl_knight.writing.xlsx.board import Layout, draw_board
+from xl_knight.writing.xlsx.draft import Draft, Formula, set_widths
+from xl_knight.writing.xlsx.package import write_package
+
+VARIANTS = {
+    "one square": "export it.xlsx --size 1",
+    "closed with holes": "export it.xlsx --size 5x12 --closed --without d3,e3",
+    "by rule": "export it.xlsx --rule farthest",
+    "unbroken line": "export it.xlsx --size 6x43",
+    "colour scale": "export it.xlsx --size 6x51 --without a1,b1",
+    "study": "study it.xlsx --sizes 5,21 --rules warnsdorff,roth --trials 2",
+    "macro": "workbook it.xlsm --size 3x4",
+    "formulas": "workbook it.xlsx --size 3x4 --without a1",
+    "puzzles": "puzzle it.xlsx --size 3x4 --count 2",
+    "add-in": "addin it.xlam",
+}
+
+
+def numbers(path):
+    return [[cell.value for cell in row] for row in named(openpyxl.load_workbook(path), "Board")]
+
+
+def assert_sound(path):
+    """What Excel would ask to repair, and the validator lets pass."""
+    with zipfile.ZipFile(path) as archive:
+        assert len(archive.namelist()) == len(set(archive.namelist()))
+        trees = {name: ElementTree.fromstring(archive.read(name)) for name in archive.namelist() if name.endswith("ml")}
+    formats, looks = (len(trees["xl/styles.xml"].findall(f"{{*}}{tag}/*")) for tag in ("dxfs", "cellXfs"))
+    for name in trees["xl/workbook.xml"].findall(".//{*}definedName"):
+        assert re.fullmatch(r"[A-Za-z_][\w.]*", name.get("name"))
+        assert not re.fullmatch(r"[A-Za-z]{1,3}\d+|[RC]", name.get("name"))
+    for sheet in (tree for name, tree in trees.items() if name.startswith("xl/worksheets/")):
+        places = []
+        for row in sheet.iterfind("{*}sheetData/{*}row"):
+            place = (int(row.get("r")), 0)
+            places.append(place)
+            assert float(row.get("ht", 0)) <= 409
+            for cell in row:
+                place = coordinate_to_tuple(cell.get("r")) if cell.get("r") else (place[0], place[1] + 1)
+                places.append(place)
+                assert int(cell.get("s", 0)) < looks
+                assert (
+                    not len(cell) or not cell[0].tag.endswith("}f") or cell.findtext("{*}v") or cell.get("t") == "str"
+                )
+        assert places == sorted(set(places))
+        assert max((col for _, col in places), default=0) <= 16384
+        columns = [
+            col for span in sheet.iterfind("{*}cols/*") for col in range(int(span.get("min")), int(span.get("max")) + 1)
+        ]
+        assert columns == sorted(set(columns))
+        assert all(float(span.get("width", 0)) <= 255 for span in sheet.iterfind("{*}cols/*"))
+        assert all(int(rule.get("dxfId", -1)) < formats for rule in sheet.findall("{*}conditionalFormatting/{*}cfRule"))
+        for formula in chain(*(sheet.iter(sheet.tag.replace("worksheet", tag)) for tag in ("f", "formula"))):
+            kinds = [token.subtype for token in Tokenizer("=" + formula.text).items]
+            assert kinds.count("OPEN") == kinds.count("CLOSE")
+        merged = [
+            (row, col)
+            for left, top, right, bottom in (
+                range_boundaries(item.get("ref")) for item in sheet.findall("{*}mergeCells/*")
+            )
+            for row in range(top, bottom + 1)
+            for col in range(left, right + 1)
+        ]
+        assert len(merged) == len(set(merged))
+    for drawing in (tree for name, tree in trees.items() if name.startswith("xl/drawings/drawing")):
+        assert all(len(shape.get("descr")) > 20 for shape in drawing.findall(".//{*}cNvPr"))
+
+
+@pytest.mark.parametrize("command", VARIANTS.values(), ids=list(VARIANTS))
+def test_every_variant_is_valid(cli, validate, command):
+    assert cli(command)[0] == 0
+    assert_sound(command.split()[1])
+    validate(command.split()[1])
+
+
+@pytest.mark.parametrize("size", ["32", "3x16381", "401"], ids=["largest replay", "longest strip", "no moves table"])
+def test_a_huge_workbook_is_sound(cli, size):
+    """The validator is slow on these, and does not look for columns past the last."""
+    assert cli(f"export it.xlsx --size {size}")[0] == 0
+    assert_sound("it.xlsx")
+
+
+@pytest.mark.parametrize("size", [(8, 8), (5, 12), (41, 33)], ids=str)
+def test_board_holds_every_step_as_a_plain_number(cli, size):
+    assert cli(f"export it.xlsx --size {size[0]}x{size[1]} --start a1")[0] == 0
+    path = path_in(numbers("it.xlsx"))
+    assert_is_tour(path, *size)
+    assert path[0] == (size[0] - 1, 0)
+
+
+def test_results_moves_and_chart_data_are_stored_for_programs_that_do_not_calculate(cli):
+    cli("export it.xlsx --size 5x6 --start a1 --end b3")
+    book = openpyxl.load_workbook("it.xlsx", data_only=True)
+    sheet, (headings, *moves) = book["Tour"], book["Moves"].values
+    assert headings == ("Step", "Square", "From", "Cell") == tuple(book["Moves"].tables["Moves"].column_names)
+    assert [sheet[cell].value for _, _, _, cell in moves] == [step for step, *_ in moves] == list(range(1, 31))
+    assert [move[2] for move in moves] == [None] + [move[1] for move in moves[:-1]]
+    step = named(book, "Step")
+    assert [step.offset(down).value for down in (0, 2, 3)] == [30, "b3", 0]
+    [line, _, knight] = sheet._charts[0].series
+    assert len(line.xVal.numRef.numCache.pt) == 2 * 29
+    assert [float(axis.numRef.numCache.pt[0].v) for axis in (knight.xVal, knight.yVal)] == [1.5, 2.5]
+    assert sheet.sheet_properties.pageSetUpPr.fitToPage
+
+
+def test_a_big_board_says_what_it_leaves_out(cli):
+    cli("export it.xlsx --size 33")
+    book = openpyxl.load_workbook("it.xlsx")
+    assert "The sheet Path draws the path" in book["Tour"]["B3"].value
+    assert [rule.type for cells in book["Tour"].conditional_formatting for rule in cells.rules] == ["colorScale"]
+    assert "Step" not in book.defined_names
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "",
+        "--closed --size 6x9 --without c3,c4",
+        "--end h8",
+        "--start a1 --rule ordered --order 57631842",
+        "--from clues.txt",
+        "--symmetry quarter --size 6",
+        "--scramble --closed",
+    ],
+)
+def test_the_recorded_command_makes_the_same_tour(cli, tmp_path, options):
+    (tmp_path / "clues.txt").write_text("1 . . . . .\n" + ". . . . . .\n" * 4 + ". . . . . 13\n")
+    name = "=it's & co.xlsx"
+    assert cli("export", name, *options.split())[0] == 0
+    [command] = (cell for label, cell in openpyxl.load_workbook(name)["About"].rows if label.value == "Command")
+    assert command.data_type == "s"
+    assert cli(*shlex.split(command.value)[1:])[0] == 0
+    assert numbers("again.xlsx") == numbers(name)
+
+
+@pytest.mark.parametrize(("typed", "step"), [(23, 23), (1, 1), (7.9, 7), (500, 40), (-3, 1), ("x", 40), ("", 40)])
+def test_step_replays_the_tour_in_calc(in_calc, tmp_path, typed, step):
+    tour = find_tour(Board(5, 8), closed=True, seed=2)
+    export_tour(tour, tmp_path / "it.xlsx")
+    book = in_calc(tmp_path / "it.xlsx")
+    book.enter(Step=typed)
+    row, col = tour[step - 1]
+    _, _, name, left = book.book.names["Step"].refers_to_range.resize(4).value
+    assert (name, left) == (f"{'abcdefgh'[col]}{5 - row}", 40 - step)
+    replay = book.book.sheets["Replay"]
+    assert replay.range("B2:C2").value == [col + 0.5, 4.5 - row]
+    assert sum(x is not None and x > 0 for x in replay.range("D2:D200").value) == 2 * (step - 1)
+    assert (replay.range("F2").value > 0) == (step == 40)
+    assert book.grid() == tour.numbers.tolist()
+
+
+def near(pixels, colour):
+    return np.abs(pixels - list(bytes.fromhex(colour))).max(axis=2) < 30
+
+
+def rendered(book, path):
+    book.document.storeToURL(path.as_uri(), properties(FilterName="calc_pdf_Export"))
+    first, second, *_ = pypdfium2.PdfDocument(path)
+    assert second.get_textpage().get_text_range().startswith("Step"), "the board takes more than one page"
+    return np.asarray(first.render(scale=3).to_pil().convert("RGB")).astype(int)
+
+
+@pytest.mark.parametrize(("rows", "cols"), [(8, 8), (5, 9)])
+def test_the_drawn_line_runs_between_the_right_squares(in_calc, tmp_path, rows, cols):
+    tour = find_tour(Board(rows, cols), "c3", seed=3)
+    export_tour(tour, tmp_path / "it.xlsx")
+    book = in_calc(tmp_path / "it.xlsx")
+    book.enter(Step=9)
+    pixels = rendered(book, tmp_path / "it.pdf")
+    ys, xs = near(pixels, "CFA36E").nonzero()  # the dark squares reach all four edges
+    top, bottom, left, right = (int(np.percentile(axis, share)) for axis in (ys, xs) for share in (0.2, 99.8))
+    line = near(pixels, "1B4A7A")[top:bottom, left:right]
+    ys, xs = line.nonzero()
+    points = np.stack([(ys + 0.5) * rows / line.shape[0] - 0.5, (xs + 0.5) * cols / line.shape[1] - 0.5], axis=1)
+    path = np.array(list(tour)[:9], float)
+    wanted = np.array([a + share * (b - a) for a, b in pairwise(path) for share in np.linspace(0.15, 0.85, 30)])
+    gaps = np.linalg.norm(points[:, None] - wanted[None], axis=2)
+    assert gaps.min(axis=0).max() < 0.08, "a move is missing or misplaced"
+    assert gaps.min(axis=1).max() < 0.15, "there is line where no move is"
+    assert np.linalg.norm(points[:, None] - path[None], axis=2).min() > 0.22, "the line touches a number"
+
+
+def test_the_study_workbook_agrees_with_its_own_runs(cli):
+    assert cli("study it.xlsx --sizes 5,8 --trials 3 --seed 7")[0] == 0
+    book = openpyxl.load_workbook("it.xlsx")
+    headings, *runs = book["Runs"].values
+    assert headings == tuple(book["Runs"].tables["Runs"].column_names)
+    assert len(runs) == (13 + 64) * (2 * 3 + 5)
+    assert {run[2] for run in runs if run[:2] == (8, "ordered") and not run[6]} == {"b7", "a5"}
+    [rates] = (row for row in book["Summary"].values if row[1] == 8)
+    random_runs = [run[6] for run in runs if run[:2] == (8, "warnsdorff")]
+    assert rates[2:4] == (pytest.approx(sum(random_runs) / 192), 192)
+    assert rates[5:8] == (62 / 64, 64, None)
+    assert json.dumps(list(book["5x5"].values), ensure_ascii=False).count('"×"') == 12 * 7
+    assert cli(*book["Summary"]["B4"].value.split()[1:])[0] == 0
+    assert list(openpyxl.load_workbook("again.xlsx")["Runs"].values)[1:] == runs
+
+
+def test_excel_gets_no_chart_title_and_no_green_triangle(cli):
+    cli("workbook it.xlsm")
+    with zipfile.ZipFile("it.xlsm") as archive:
+        chart, sheet = (
+            ElementTree.fromstring(archive.read(f"xl/{name}1.xml")) for name in ("charts/chart", "worksheets/sheet")
+        )
+    assert chart.find("{*}chart/{*}autoTitleDeleted").get("val") == "1"
+    [ignored] = sheet.findall("{*}ignoredErrors/*[@numberStoredAsText='1']")
+    assert named(openpyxl.load_workbook("it.xlsm"), "Order").coordinate in ignored.get("sqref").split()
+
+
+def test_a_study_takes_its_rules_and_prints_a_page_a_sheet(cli, in_calc, tmp_path):
+    assert cli("study it.xlsx --sizes 5-8 --rules random,Pohl")[0] == 0
+    assert {run[1] for run in list(openpyxl.load_workbook("it.xlsx")["Runs"].values)[1:]} == {"random", "pohl"}
+    in_calc(tmp_path / "it.xlsx").document.storeToURL(
+        (tmp_path / "it.pdf").as_uri(), properties(FilterName="calc_pdf_Export")
+    )
+    assert len(pypdfium2.PdfDocument(tmp_path / "it.pdf")) == 2 + 4
+
+
+@pytest.mark.parametrize(("rows", "cols"), [(5, 8), (51, 60)], ids=["ordinary cells", "streamed"])
+def test_the_frame_colours_ends_and_holes_are_where_chess_puts_them(cli, rows, cols):
+    assert cli(f"export it.xlsx --size {rows}x{cols} --start a1 --end b1 --without h1,h2")[0] == 0
+    squares = named(openpyxl.load_workbook("it.xlsx"), "Board")
+    for side, column in ((-1, [row[0] for row in squares]), (1, [row[-1] for row in squares])):
+        assert [cell.offset(0, side).value for cell in column] == list(range(rows, 0, -1))
+    for side, row in ((-1, squares[0]), (1, squares[-1])):
+        assert [cell.offset(side, 0).value for cell in row[:8]] == list("abcdefgh")
+    start, end, dark, light, *_, hole = squares[-1][:8]
+    assert [cell.value for cell in (start, end, hole)] == [1, rows * cols - 2, "#"]
+    assert [cell.fill.fgColor.rgb[2:] for cell in (start, end, dark, light, squares[-2][0])] == [
+        *("87CEEB", "FF9900", "CFA36E", "F2E5C8", "F2E5C8")
+    ]
+    assert hole.fill.patternType == "lightUp"
+
+
+def test_the_panel_and_about_name_the_start_and_the_end(cli):
+    cli("export it.xlsx --size 5x6 --start a1 --end b3 --rule farthest --seed 9")
+    book = openpyxl.load_workbook("it.xlsx")
+    panel = {row[-2]: row[-1] for row in book["Tour"].values}
+    about = dict(book["About"].values)
+    assert (panel["Start"], panel["End"]) == ("a1", "b3")
+    assert "Closing move" in panel
+    assert [about[fact] for fact in ("Size", "Holes", "Start", "End", "Closed", "Seed", "Rule")] == [
+        *("5x6", 0, "a1", "b3", "Yes", 9, "farthest")
+    ]
+    assert book["Tour"]["B2"].value == "5 × 6 board  ·  a1 → b3  ·  closed  ·  30 squares  ·  seed 9"
+    assert [row[1] for row in book["Moves"].values][1::29] == ["a1", "b3"]
+
+
+def test_replay_hides_the_numbers_from_the_step_on(in_calc, tmp_path):
+    export_tour(find_tour(Board(6, 6), seed=1), tmp_path / "it.xlsx")
+    book = in_calc(tmp_path / "it.xlsx")
+    book.enter(Step=20)
+    book.document.storeToURL((tmp_path / "it.pdf").as_uri(), properties(FilterName="calc_pdf_Export"))
+    text = pypdfium2.PdfDocument(tmp_path / "it.pdf")[0].get_textpage().get_text_range()
+    words = [int(word) for word in text.partition("command.")[2].split() if word.isdigit()]
+    assert sorted(word for word in words if word > 6) == sorted([*range(7, 20), 20, 16])  # Step, and squares left
+
+
+def test_json_holds_the_facts_of_the_tour(cli, tmp_path):
+    cli("export it.json --size 5x8 --start a1 --end b1 --without h1,h2 --seed 3")
+    facts = json.loads((tmp_path / "it.json").read_text())
+    grid = facts.pop("numbers")
+    assert (grid[4][0], grid[4][1], grid[4][7], facts.pop("seal")[:9]) == (1, 38, 0, "xl-knight")
+    assert facts == {
+        **{"format": "xl-knight tour", "version": 1, "rows": 5, "cols": 8, "start": "a1", "end": "b1"},
+        **{"closed": False, "seed": 3, "options": "--size 5x8 --start a1 --end b1 --without h2,h1 --seed 3"},
+    }
+
+
+def saved(draft, path):
+    with path.open("wb") as stream:
+        write_package(draft, stream)
+    assert_sound(path)
+    return openpyxl.load_workbook(path, data_only=True).active
+
+
+def test_a_sheet_takes_several_positions_a_later_change_and_a_boolean(tmp_path, validate):
+    draft, board = Draft("test"), Board(3, 4, ["d1"])
+    sheet = draft.sheet("Boards")
+    draw_board(draft, sheet, Layout(board, 2, 2, 40, 10), Position.of(board, {5: Square(0, 1)}))
+    draw_board(draft, sheet, Layout(board, 9, 3, 40, 10), Position.of(board, {1: Square(1, 0)}))
+    draft.put(sheet, cell_at(2, 2), Formula("1=1", True))
+    draft.put(sheet, cell_at(3, 2), False)
+    result = saved(draft, tmp_path / "it.xlsx")
+    assert [result[cell].value for cell in ("B2", "B3", "C2", "D2", "E4", "C10")] == [True, False, 5, None, "#", 1]
+    assert result["B2"].value is True
+    validate(tmp_path / "it.xlsx")
+
+
+def test_a_streamed_position_has_empty_free_squares_and_refuses_what_would_spoil_it(tmp_path):
+    board = Board(60, 60)
+
+    def drawn():
+        draft = Draft("test")
+        sheet = draft.sheet("Huge")
+        draw_board(draft, sheet, Layout(board, 2, 2, 40, 10), Position.of(board, {10: Square(0, 1)}))
+        return draft, sheet
+
+    draft, sheet = drawn()
+    assert [cell.value for cell in saved(draft, tmp_path / "it.xlsx")[2][:4]] == [60, None, 10, None]
+    with pytest.raises(ValueError, match="room for no more"):
+        draw_board(draft, sheet, Layout(board, 70, 2, 40, 10), Position.of(board))
+    draft, sheet = drawn()
+    draft.put(sheet, cell_at(3, 3), 1)
+    with pytest.raises(ValueError, match="written twice"):
+        saved(draft, tmp_path / "it.xlsx")
+
+
+def test_cells_and_widths_beside_a_streamed_board_are_written_once(tmp_path):
+    draft, board = Draft("test"), Board(60, 60)
+    sheet = draft.sheet("Huge")
+    draw_board(draft, sheet, Layout(board, 2, 2, 42, 10), Position.of(board))
+    for row in (1, 62):  # the rows of the frame
+        draft.put(sheet, cell_at(row, 64), "beside")
+    set_widths(sheet, 10, 70)
+    spans = saved(draft, tmp_path / "it.xlsx").column_dimensions.values()
+    assert_sound(tmp_path / "it.xlsx")
+    assert [(span.min, span.max, span.width) for span in spans][1:4] == [(2, 9, 6), (10, 10, 10), (11, 61, 6)]
+
+
+def test_the_moves_of_8x8_print_on_one_page_and_say_which_column_is_which(cli, in_calc, tmp_path):
+    cli("export it.xlsx")
+    in_calc(tmp_path / "it.xlsx").document.storeToURL(
+        (tmp_path / "it.pdf").as_uri(), properties(FilterName="calc_pdf_Export")
+    )
+    _, moves, _ = (page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(tmp_path / "it.pdf"))
+    assert "Step Square (chess name) From (chess name) Cell (on sheet Tour)" in moves
+    assert re.search(r"^64 ", moves, re.MULTILINE)

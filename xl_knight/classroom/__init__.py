@@ -1,0 +1,1 @@
+"""For a class: handouts, the marking of answers, and the mark book."""

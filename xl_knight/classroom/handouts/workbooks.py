@@ -1,0 +1,179 @@
+"""Handouts and keys as .xlsx, a sheet to a board. The player types on the left, and the path grows on the right."""
+
+from collections.abc import Sequence
+from typing import Any, BinaryIO
+
+from openpyxl.styles import Border, Protection, Side
+from openpyxl.styles.differential import DifferentialStyle
+from openpyxl.worksheet.datavalidation import DataValidation
+from openpyxl.worksheet.worksheet import Worksheet
+
+from xl_knight import style
+from xl_knight.addresses import Area, cell_at, column_letters
+from xl_knight.classroom.handouts import Key, Task, tasks_of
+from xl_knight.classroom.handouts.referee import Referee
+from xl_knight.tours.deadline import report_progress
+from xl_knight.tours.position import Position
+from xl_knight.tours.puzzles.making import Puzzle
+from xl_knight.workbook_format import HINTS_LABEL, NAME_LABEL
+from xl_knight.writing.xlsx import charts
+from xl_knight.writing.xlsx.board import Layout, draw_board
+from xl_knight.writing.xlsx.charts import moves_of
+from xl_knight.writing.xlsx.draft import (
+    Draft,
+    add_conditional_formats,
+    aligned,
+    anchor,
+    box,
+    fill,
+    fit_to_page,
+    font,
+    select,
+    set_heights,
+    set_widths,
+)
+from xl_knight.writing.xlsx.package import write_package
+
+_STATUS_ROW, _SETTINGS_ROW, _TOP = 5, 7, 10
+_MIN_WIDTH = 760  # pixels, for the rules
+_UNLOCKED = Protection(locked=False)
+_STATES = {"wrong": style.WRONG, "knight": style.END, "legal": style.LEGAL, "cut": style.CUT_OFF}
+
+
+def write_tasks(tasks: Sequence[Task], stream: BinaryIO) -> None:
+    draft = Draft(tasks[0].kind)
+    for done, task in enumerate(tasks):
+        report_progress(done, len(tasks))
+        _add_task(draft, task)
+    write_package(draft, stream)
+
+
+def write_key(key: Key, stream: BinaryIO) -> None:
+    draft = Draft("key")
+    for task, puzzle in zip(tasks_of(key.puzzles), key.puzzles, strict=True):
+        _add_solution(draft, task, puzzle, key)
+    write_package(draft, stream)
+
+
+def _add_task(draft: Draft, task: Task) -> None:
+    board, sheet = task.position.board, draft.sheet(task.name)
+    is_large = max(board.rows, board.cols) > 8
+    layout = Layout(board, _TOP, 3, *((36, 12) if is_large else (42, 14)))
+    beside = layout._replace(left=layout.framed.right + 3)
+    draw_board(draft, sheet, layout, task.position, is_pale=True)
+    draw_board(draft, sheet, beside, Position.of(board), is_pale=True)
+    right = beside.framed.right + 1
+    set_widths(sheet, 1, 12)
+    set_widths(sheet, layout.framed.right + 1, 24)
+    set_widths(sheet, right, max(8, _MIN_WIDTH - 2 * layout.size(board.cols)))
+    set_heights(sheet, 1, 32, 17, 17, 21, 28, 5, 24, 5)
+    sheet.sheet_view.zoomScale = max(70, layout.zoom(beside=0, above=230))
+
+    referee = Referee(task, layout, right + 2)
+    for place, entry in referee.cells():
+        draft.put(sheet, place, entry)
+    for col in referee.columns:
+        sheet.column_dimensions[column_letters(col)].hidden = True
+    _add_heading(draft, sheet, task.heading, task.rules(is_on_paper=False), right)
+    looks = {"font": font(11, style.LINE, True), "fill": fill(style.STATUS), "alignment": aligned("left", indent=1)}
+    draft.put(sheet, Area(_STATUS_ROW, 2, _STATUS_ROW, right), referee.status(), **looks)
+    hints = _add_name_and_hints(draft, sheet, layout, beside, right)
+    for name, area in {"Board": layout.squares, "Status": cell_at(_STATUS_ROW, 2), "Hints": hints}.items():
+        draft.name(name, sheet, area, is_local=True)
+
+    for square in board:
+        cell: Any = sheet.cell(layout.top + square.row, layout.left + square.col)
+        if cell.value:
+            cell.font = font(layout.points, style.GIVEN.colour, bold=True)
+        else:
+            cell.font, cell.protection = font(layout.points), _UNLOCKED
+        draft.put(sheet, cell_at(beside.top + square.row, beside.left + square.col), referee.exits(square, hints))
+    for squares in (layout.squares, beside.squares):
+        state = referee.state_under(squares)
+        add_conditional_formats(
+            sheet, squares, {f'{state}="{name}"': DifferentialStyle(fill=fill(rgb)) for name, rgb in _STATES.items()}
+        )
+    _add_path_so_far(draft, sheet, referee, beside)
+    sheet.protection.sheet = sheet.protection.objects = True
+    select(sheet, cell_at(_SETTINGS_ROW, layout.left + 1))
+    _print_on_one_page(sheet, Area(1, 1, layout.framed.bottom, right))
+
+
+def _add_heading(draft: Draft, sheet: Worksheet, title: str, lines: Sequence[str], right: int) -> None:
+    draft.put(sheet, Area(1, 2, 1, right), title, font=font(18, bold=True), alignment=aligned("left"))
+    for row, line in enumerate(lines, 2):
+        draft.put(sheet, Area(row, 2, row, right), line, font=font(10), alignment=aligned("left", "top", wrap=True))
+
+
+def _add_name_and_hints(draft: Draft, sheet: Worksheet, layout: Layout, beside: Layout, right: int) -> Area:
+    """Return the cell of Hints."""
+    row = _SETTINGS_ROW
+    label = {"font": font(10, style.MUTED), "alignment": aligned("left")}
+    field = {"font": font(11, bold=True), "fill": fill(style.INPUT), "protection": _UNLOCKED}
+    draft.put(sheet, Area(row, 2, row, layout.left), NAME_LABEL, **label)
+    name, line = Area(row, layout.left + 1, row, layout.framed.right), Border(bottom=Side("thin", "FF" + style.INK))
+    draft.put(sheet, name, None, number_format="@", border=line, alignment=aligned("left"), **field)
+    draft.put(sheet, Area(row, beside.left - 1, row, beside.left), HINTS_LABEL, **label)
+    hints = cell_at(row, beside.left + 1)
+    draft.put(sheet, hints, "No", border=box(style.INK), alignment=aligned(), **field)
+    sheet.add_data_validation(DataValidation("list", '"No,Yes"', sqref=str(hints), allowBlank=True))
+    about = "Yes shows how many exits each green square has."
+    draft.put(
+        sheet,
+        Area(row, hints.left + 1, row, right),
+        about,
+        font=font(8, style.MUTED),
+        alignment=aligned("left", wrap=True, indent=1),
+    )
+    return hints
+
+
+def _add_path_so_far(draft: Draft, sheet: Worksheet, referee: Referee, layout: Layout) -> None:
+    chart = charts.canvas(layout.board.cols, layout.board.rows)
+    for name, prefix, points, stroke in (
+        ("Path", "line", referee.segments(), charts.line(style.LINE, 1.5)),
+        ("Steps", "step", referee.dots(), charts.line(None)),
+    ):
+        xs, ys = referee.area(f"{prefix}_x"), referee.area(f"{prefix}_y")
+        chart.series.append(charts.series(name, sheet.title, xs, ys, points, stroke))
+    chart.series[-1].marker = charts.dots(style.LINE, 6)
+    sheet.add_chart(chart, anchor(layout.squares))
+    draft.extras[sheet.title].alt_texts.append("The knight's path so far, as a line.")
+
+
+def _add_solution(draft: Draft, task: Task, puzzle: Puzzle, key: Key) -> None:
+    tour, sheet = puzzle.solution, draft.sheet(task.name)
+    layout = Layout(tour.board, 5, 3, *((50, 13) if len(tour) < 100 else (46, 10)))
+    draw_board(draft, sheet, layout, tour.position, is_pale=True)
+    draft.name("Board", sheet, layout.squares, is_local=True)
+    for row, col in puzzle.clues.values():
+        sheet.cell(layout.top + row, layout.left + col).font = font(layout.points, style.GIVEN.colour, bold=True)
+    right = layout.framed.right + 2
+    set_widths(sheet, 1, 12)
+    set_widths(sheet, right - 1, 20)
+    set_widths(sheet, right, 440)
+    set_heights(sheet, 1, 32, 36, 4)
+    sheet.sheet_view.zoomScale = max(70, layout.zoom(beside=460, above=150))
+    _add_heading(draft, sheet, f"Key to {task.heading}", [key.about], right)
+    draft.put(sheet, cell_at(layout.top - 1, right), task.key_heading, font=font(11, bold=True))
+    beside = Area(layout.top, right, max(layout.framed.bottom, layout.top + 6), right)
+    looks = {"font": font(10), "alignment": aligned("left", "top", wrap=True)}
+    draft.put(sheet, beside, "\n\n".join(puzzle.key_deductions()), **looks)
+
+    points = moves_of(tour)
+    xs, ys = (Area(1, col, len(points), col) for col in (right + 2, right + 3))
+    for axis, cells in enumerate((xs, ys)):
+        sheet.column_dimensions[column_letters(cells.left)].hidden = True
+        for row, point in enumerate(points, 1):
+            draft.put(sheet, cell_at(row, cells.left), point and point[axis])
+    chart = charts.canvas(tour.board.cols, tour.board.rows)
+    chart.series.append(charts.series("Path", sheet.title, xs, ys, points, charts.line(style.LINE, 1.25)))
+    sheet.add_chart(chart, anchor(layout.squares))
+    draft.extras[sheet.title].alt_texts.append("The solution's path, as a line.")
+    _print_on_one_page(sheet, Area(1, 1, beside.bottom, right))
+
+
+def _print_on_one_page(sheet: Worksheet, shown: Area) -> None:
+    """The hidden columns are far longer than the board, and would shrink the page."""
+    fit_to_page(sheet)
+    sheet.print_area = str(shown)

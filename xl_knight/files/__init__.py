@@ -1,1 +1,0 @@
-"""Files on disk, written and read with no Excel."""

@@ -1,0 +1,111 @@
+"""Reads tours, puzzles and shapes as people write them.
+
+There is one small reader for each form: `xlsx` and `ods` for workbooks, and `delimited`, `spaced`, `bracketed` and
+`lists` for text. Each says which lines of the file it used, and `choosing` picks among their readings. The
+readers of grids all make a `Table`, and hand it to `block`, which finds the board in it.
+
+A tour vouches for itself, since a wrong reading is almost never a knight's path. So a whole tour is found behind any
+title or stray number. Anything less must account for every cell around it, or the file is refused.
+"""
+
+import math
+import os
+import re
+import stat
+import sys
+from io import BytesIO
+from pathlib import Path
+from typing import BinaryIO
+
+from xl_knight.errors import InputError, UnavailableError, path_of
+from xl_knight.reading.choosing import boards_in_text, boards_in_workbook
+from xl_knight.reading.grid import Grid, GridOrError, ReadOptions
+from xl_knight.reading.workbook import open_workbook
+from xl_knight.tours.tour import Tour
+
+MAX_BYTES = 300_000_000  # holds the largest board in any of our formats
+STANDARD_INPUT = Path("-")
+_OLE_FILE, _ZIP_FILE, _PDF_FILE = b"\xd0\xcf\x11\xe0", b"PK\3\4", b"%PDF"
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "mac_roman"]
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1f]")
+_TERMINAL_CODE = re.compile(r"\x1b\[[\d;]*[A-Za-z]|\x1a$")
+
+
+def read_tour(path: str | os.PathLike[str]) -> Tour:
+    """Return the tour in a file, in any form that `check` reads.
+
+    Raise `InvalidTourError` if its steps are not a tour, `ValueError` if it cannot be understood, and `OSError` if it
+    cannot be opened.
+    """
+    return read_grid(path_of(path), ReadOptions()).checked_tour()
+
+
+def read_grid(path: Path, options: ReadOptions) -> Grid:
+    """Return the one board in a file. Of several in a workbook, that is the one whose sheet was showing."""
+    parts = read_parts(path, options)
+    parts = [part for part in parts if isinstance(part, Grid) and part.is_showing] or parts
+    for part in parts:
+        if not isinstance(part, Grid):
+            raise InputError(f"Cannot read {name_of(path)}: {part.cause}")
+    first, *others = (part for part in parts if isinstance(part, Grid))
+    if different := [grid for grid in others if not grid.is_same_as(first)]:
+        raise InputError(
+            f"Cannot read {name_of(path)}: it holds more than one board, at {first.title} and {different[0].title}. "
+            "Keep one in the file. In a workbook or a .csv, you can say which with --range."
+        )
+    return first
+
+
+def read_parts(path: Path, options: ReadOptions) -> list[GridOrError]:
+    """Return every board in a file, and every part that may be one but cannot be read. The file is only read."""
+    try:
+        if path == STANDARD_INPUT:
+            data = sys.stdin.buffer.read(MAX_BYTES + 1) if sys.stdin else b""
+            return _parts_of(BytesIO(data), len(data), "", options)
+        facts = os.stat(path)
+        if not stat.S_ISREG(facts.st_mode):
+            raise InputError("it is a folder or a device. Name a file, or - for standard input.")
+        with path.open("rb") as stream:
+            return _parts_of(stream, facts.st_size, path.suffix.lower(), options)
+    except InputError as error:
+        raise InputError(f"Cannot read {name_of(path)}: {error.cause}") from None
+    except FileNotFoundError:
+        raise UnavailableError(f"{path} does not exist. Check its name and its folder.") from None
+    except PermissionError as error:
+        raise UnavailableError(
+            f"Cannot read {path}: {error.strerror}. If it is open, close it and try again."
+        ) from None
+    except OSError as error:
+        raise UnavailableError(f"Cannot read {path}: {error.strerror}. Check its name and its folder.") from None
+
+
+def name_of(path: Path) -> str:
+    return "standard input" if path == STANDARD_INPUT else str(path)
+
+
+def _parts_of(stream: BinaryIO, size: int, suffix: str, options: ReadOptions) -> list[GridOrError]:
+    if not size:
+        raise InputError("the file is empty. Save the grid in it first.")
+    if size > MAX_BYTES:
+        raise InputError(f"it is larger than the limit of {MAX_BYTES // 10**6} MB. Save the board alone in a new file.")
+    opening = stream.read(4)
+    stream.seek(0)
+    if opening == _OLE_FILE:
+        raise InputError("it has a password, or is an old .xls file. Save it in Excel as an .xlsx with no password.")
+    if opening == _ZIP_FILE:
+        with open_workbook(stream) as workbook:
+            return boards_in_workbook(workbook, options)
+    return boards_in_text(_text_of(stream.read()), suffix, options)
+
+
+def _text_of(data: bytes) -> str:
+    """Return the text, with every kind of line ending as a newline."""
+    from charset_normalizer import from_bytes
+
+    # To the library a grid is no language and looks like noise. So it rejects nothing, and valid UTF-8 goes first.
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
+    for reading in sorted(readings, key=lambda reading: reading.encoding != "utf_8"):
+        text = _TERMINAL_CODE.sub("", str(reading)).lstrip("\ufeff")
+        if not _CONTROL_CHARACTER.search(text) and not data.startswith(_PDF_FILE):
+            return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+    raise InputError("it is not text, or it is cut short. Save the grid again as .csv or .xlsx.")

@@ -1,0 +1,180 @@
+"""The one drawer of a position on a sheet: a chequer inside a labelled frame, with its holes and its steps.
+
+A small board is made of ordinary openpyxl cells, so a sheet can have several, and any cell can be changed afterwards.
+A huge one is streamed as ready XML: nearly every row is one of two chequered patterns, so each pattern is made once, as
+a template with a %d for each number.
+"""
+
+from collections.abc import Iterator, Mapping
+from copy import copy
+from typing import Any, NamedTuple
+
+from openpyxl.styles import PatternFill
+from openpyxl.worksheet.worksheet import Worksheet
+
+from xl_knight import style
+from xl_knight.addresses import Area, column_letters
+from xl_knight.tours.board import Board, Square, column_name, is_dark
+from xl_knight.tours.position import Position
+from xl_knight.workbook_format import HOLE_MARK, MIN_ZOOM
+from xl_knight.writing.xlsx.draft import (
+    HEADING_LOOK,
+    Block,
+    Draft,
+    aligned,
+    box,
+    cell_xml,
+    fill,
+    font,
+    set_heights,
+    set_widths,
+    styled_cell,
+)
+
+FRAME_HEIGHT = 24  # pixels
+_WINDOW = (1240, 620)  # the pixels that a laptop has for cells
+_MAX_ORDINARY_SQUARES = 2500
+
+START_LOOK = {"fill": fill(style.START), "border": box(style.INK, "thick")}
+END_LOOK = {"fill": fill(style.END), "border": box(style.INK, "double")}
+HOLE_FILL = PatternFill("lightUp", "FF" + style.HOLE_HATCH, "FF" + style.HOLE)
+HOLE_LOOK = {"fill": HOLE_FILL, "number_format": ";;;"}
+# A cell may leave out its address. Past this many squares it does, which halves the time to write.
+_MAX_ADDRESSED_SQUARES = 160_000
+_ROW = "@"  # stands for the row's number in a template
+_DISCARD = "%.0r"  # takes a number, and writes nothing
+
+
+class Layout(NamedTuple):
+    """Where the squares are, the side of each in pixels, and the size of their numbers in points."""
+
+    board: Board
+    top: int
+    left: int
+    pixels: int
+    points: float
+    numbers_in_corners: bool = False  # out of the way of a line through the centres
+
+    @property
+    def squares(self) -> Area:
+        return Area(self.top, self.left, self.top + self.board.rows - 1, self.left + self.board.cols - 1)
+
+    @property
+    def framed(self) -> Area:
+        return Area(self.top - 1, self.left - 1, self.squares.bottom + 1, self.squares.right + 1)
+
+    @property
+    def frame_pixels(self) -> int:
+        return max(24, 8 + 8 * len(str(self.board.rows)))
+
+    def size(self, squares: int) -> int:
+        return squares * self.pixels + 2 * self.frame_pixels
+
+    def zoom(self, beside: int, above: int, window: tuple[int, int] = _WINDOW) -> int:
+        """Return the percentage at which the board fits the window, next to text that keeps its size on screen."""
+        across = (window[0] - beside) / self.size(self.board.cols)
+        down = (window[1] - above) / self.size(self.board.rows)
+        # What cannot fit at any zoom is shown across its shorter side.
+        share = min(across, down) if 100 * min(across, down) >= MIN_ZOOM else max(across, down)
+        return max(MIN_ZOOM, min(100, int(100 * share)))
+
+
+def draw_board(draft: Draft, sheet: Worksheet, layout: Layout, position: Position, is_pale: bool = False) -> None:
+    """The start and the end of a whole tour stand out. A pale board is for printing."""
+    board, framed = layout.board, layout.framed
+    set_widths(sheet, framed.left, layout.frame_pixels)
+    set_widths(sheet, layout.left, layout.pixels, board.cols)
+    set_widths(sheet, framed.right, layout.frame_pixels)
+    text_look = {"font": font(layout.points, bold=True), "alignment": aligned()}
+    if layout.numbers_in_corners:
+        text_look = {"font": font(layout.points, style.MUTED), "alignment": aligned("left", "top")}
+    light, dark = (style.PALE_LIGHT, style.PALE_DARK) if is_pale else (style.LIGHT, style.DARK)
+    frame_look = {"font": font(10, style.MUTED, True), "alignment": aligned()} if is_pale else HEADING_LOOK
+    square_look = {**text_look, "border": box(style.DARK)} if is_pale else text_look
+    models = {
+        "light": styled_cell(sheet, fill=fill(light), **square_look),
+        "dark": styled_cell(sheet, fill=fill(dark), **square_look),
+        "frame": styled_cell(sheet, **frame_look),
+        "start": styled_cell(sheet, **START_LOOK, **text_look),
+        "end": styled_cell(sheet, **END_LOOK, **text_look),
+        "hole": styled_cell(sheet, **HOLE_LOOK, **text_look),
+    }
+    special = dict.fromkeys(board.without, "hole")
+    if position.is_tour and position.start and position.knight:
+        special |= {position.knight: "end", position.start: "start"}
+    if board.rows * board.cols <= _MAX_ORDINARY_SQUARES:
+        _draw_cells(sheet, layout, position, models, special)
+    else:
+        style_ids = {look: model.style_id for look, model in models.items()}
+        draft.add_block(sheet, Block(framed, _rows_as_xml(layout, position, style_ids, special)))
+
+
+def _draw_cells(
+    sheet: Worksheet,
+    layout: Layout,
+    position: Position,
+    models: Mapping[str, Any],
+    special: Mapping[Square, str],
+) -> None:
+    board, framed = layout.board, layout.framed
+
+    def put(row: int, col: int, value: str | int | None, look: str) -> None:
+        cell: Any = sheet.cell(row, col, value)
+        cell._style = copy(models[look]._style)  # setting each part of a style would take a hundred times as long
+
+    set_heights(sheet, framed.top, FRAME_HEIGHT, *[layout.pixels] * board.rows, FRAME_HEIGHT)
+    for edge in (framed.top, framed.bottom):
+        for col, label in enumerate([None, *map(column_name, range(board.cols)), None], framed.left):
+            put(edge, col, label, "frame")
+    for row, numbers in enumerate(position.numbers.tolist()):
+        for edge in (framed.left, framed.right):
+            put(layout.top + row, edge, board.rows - row, "frame")
+        for col, number in enumerate(numbers):
+            square = Square(row, col)
+            look = special.get(square, "dark" if is_dark(board, square) else "light")
+            put(layout.top + row, layout.left + col, HOLE_MARK if look == "hole" else number or None, look)
+
+
+def _rows_as_xml(
+    layout: Layout,
+    position: Position,
+    style_ids: Mapping[str, int],
+    special: Mapping[Square, str],
+) -> Iterator[tuple[int, bytes]]:
+    """Yield each row's height in pixels and its cells. `special` gives the squares that are not light or dark."""
+    board, framed = layout.board, layout.framed
+    letters = [column_letters(col) for col in range(framed.left, framed.right + 1)]
+    frame_look = f' s="{style_ids["frame"]}"'
+    is_addressed = board.rows * board.cols <= _MAX_ADDRESSED_SQUARES
+    rows_with_special_squares = {square.row for square in special}
+
+    def frame_row(number: int) -> tuple[int, bytes]:
+        left, *middle, right = (f"{letter}{number}" for letter in letters)
+        labels = "".join(cell_xml(cell, column_name(col), frame_look) for col, cell in enumerate(middle))
+        return FRAME_HEIGHT, f'<c r="{left}"{frame_look}/>{labels}<c r="{right}"{frame_look}/>'.encode()
+
+    def cell_template(square: Square, look: str) -> str:
+        address = f' r="{letters[square.col + 1]}{_ROW}"' if is_addressed else ""
+        opening = f'<c{address} s="{style_ids[look]}"'
+        if look != "hole":
+            return f"{opening}><v>%d</v></c>"
+        return f'{opening} t="inlineStr"><is><t>{HOLE_MARK}{_DISCARD}</t></is></c>'
+
+    def row_template(row: int, looks: Mapping[Square, str]) -> bytes:
+        squares = (Square(row, col) for col in range(board.cols))
+        cells = (cell_template(at, looks.get(at, "dark" if is_dark(board, at) else "light")) for at in squares)
+        return "".join(cells).encode()
+
+    yield frame_row(framed.top)
+    chequered = [row_template(0, {}), row_template(1, {})]
+    for row in range(board.rows):
+        number = layout.top + row
+        template = row_template(row, special) if row in rows_with_special_squares else chequered[row % 2]
+        if is_addressed:
+            template = template.replace(_ROW.encode(), b"%d" % number)
+        cells = template % tuple(position.numbers[row].tolist())
+        if not position.is_tour:
+            cells = cells.replace(b"<v>0</v>", b"")  # free squares
+        left, right = (cell_xml(f"{letters[side]}{number}", board.rows - row, frame_look) for side in (0, -1))
+        yield layout.pixels, left.encode() + cells + right.encode()
+    yield frame_row(framed.bottom)

@@ -1,0 +1,236 @@
+"""A workbook being built: an openpyxl workbook, and the things that must be added after openpyxl saves it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from html import escape
+from typing import Any, NamedTuple
+
+from openpyxl import Workbook
+from openpyxl.cell import Cell
+from openpyxl.drawing.spreadsheet_drawing import AnchorMarker, OneCellAnchor, TwoCellAnchor
+from openpyxl.drawing.xdr import XDRPositiveSize2D
+from openpyxl.formatting.rule import Rule
+from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
+from openpyxl.styles.differential import DifferentialStyle
+from openpyxl.utils.indexed_list import IndexedList
+from openpyxl.utils.units import pixels_to_EMU
+from openpyxl.workbook.defined_name import DefinedName
+from openpyxl.worksheet.table import Table, TableStyleInfo
+from openpyxl.worksheet.worksheet import Worksheet
+
+from xl_knight import style
+from xl_knight.addresses import Area, cell_at, column_letters
+from xl_knight.writing.xlsx.controls import Control
+
+POINTS_PER_PIXEL = 0.75
+_PIXELS_PER_DIGIT = 7  # of Arial 10, the unit of a column's width
+
+Result = str | float | bool
+Value = Result | None
+
+
+class Formula(NamedTuple):
+    """A formula with its result, which previews, Protected View and pandas show without calculating."""
+
+    text: str
+    result: Result
+
+
+class Block(NamedTuple):
+    """Rows of cells as ready XML, for what openpyxl would take too long to write. Heights are in pixels."""
+
+    area: Area
+    rows: Iterable[tuple[int | None, bytes]]
+
+
+@dataclass
+class Extras:
+    block: Block | None = None
+    results: dict[str, Result] = field(default_factory=dict)
+    digits_as_text: list[Area] = field(default_factory=list)  # Excel would mark them with a green triangle
+    controls: list[Control] = field(default_factory=list)
+    alt_texts: list[str] = field(default_factory=list)  # of the charts, then the pictures
+
+
+def font(size: float = 10, colour: str = style.INK, bold: bool = False) -> Font:
+    return Font(name=style.TEXT_FONT, size=round(size, 1), bold=bold, color="FF" + colour)
+
+
+def fill(colour: str) -> PatternFill:
+    return PatternFill("solid", fgColor="FF" + colour, bgColor="FF" + colour)
+
+
+def box(colour: str, line: Any = "thin") -> Border:
+    side = Side(line, "FF" + colour)
+    return Border(side, side, side, side)
+
+
+def aligned(horizontal: str = "center", vertical: str = "center", wrap: bool = False, indent: int = 0) -> Alignment:
+    return Alignment(horizontal=horizontal, vertical=vertical, wrap_text=wrap, indent=indent)
+
+
+HEADING_LOOK = {"font": font(10, style.LIGHT, True), "fill": fill(style.FRAME), "alignment": aligned()}
+
+
+def anchor(area: Area) -> Any:
+    """Tie a drawing to these cells, so that it follows them at any zoom and column width."""
+    return TwoCellAnchor(
+        "twoCell", AnchorMarker(area.left - 1, 0, area.top - 1), AnchorMarker(area.right, 0, area.bottom)
+    )
+
+
+def square_anchor(corner: Area, pixels: int) -> Any:
+    """Tie a drawing to one cell. It keeps its size when rows or columns are inserted."""
+    side = pixels_to_EMU(pixels)
+    return OneCellAnchor(
+        AnchorMarker(corner.left - 1, 0, corner.top - 1, pixels_to_EMU(5)), XDRPositiveSize2D(side, side)
+    )
+
+
+def add_conditional_formats(sheet: Worksheet, area: Area, looks: Mapping[str, DifferentialStyle]) -> None:
+    """Add conditional formats, each a formula for the area's first cell. The first that holds is used."""
+    for condition, look in looks.items():
+        sheet.conditional_formatting.add(str(area), Rule("expression", formula=[condition], dxf=look, stopIfTrue=True))
+
+
+def styled_cell(sheet: Worksheet, **looks: object) -> Cell:
+    """Return a cell that is on no sheet, as a model for others."""
+    cell = Cell(sheet, row=1, column=1)
+    for name, value in looks.items():
+        setattr(cell, name, value)
+    return cell
+
+
+def set_widths(sheet: Worksheet, first: int, pixels: float, count: int = 1) -> None:
+    """Set the widths of `count` columns. A sheet stores them as spans, and spans that overlap would spoil the file."""
+    last, spans = first + count - 1, sheet.column_dimensions
+
+    def store(low: int, high: int, width: float) -> None:
+        span = spans[column_letters(low)]
+        span.min, span.max, span.width = low, high, width
+
+    for letters, span in list(spans.items()):
+        low, high = span.min, span.max
+        if low and high and low <= last and high >= first:
+            del spans[letters]
+            if low < first:
+                store(low, first - 1, span.width)
+            if high > last:
+                store(last + 1, high, span.width)
+    store(first, last, pixels / _PIXELS_PER_DIGIT)
+
+
+def set_heights(sheet: Worksheet, first: int, *pixels: float) -> None:
+    for row, height in enumerate(pixels, first):
+        sheet.row_dimensions[row].height = height * POINTS_PER_PIXEL
+
+
+def fit_to_page(sheet: Worksheet, is_wide: bool = True, is_one_page: bool = True) -> None:
+    """Print one page wide."""
+    assert sheet.sheet_properties.pageSetUpPr is not None
+    sheet.sheet_properties.pageSetUpPr.fitToPage = True
+    sheet.page_setup.orientation = "landscape" if is_wide else "portrait"
+    sheet.page_setup.fitToHeight = int(is_one_page)
+    margins = sheet.page_margins
+    margins.left = margins.right = margins.top = margins.bottom = 0.4
+
+
+def select(sheet: Worksheet, cell: Area) -> None:
+    selection = sheet.sheet_view.selection[0]
+    selection.activeCell = selection.sqref = str(cell)
+
+
+def stored(result: Result) -> tuple[str, str]:
+    """Return the type and the text under which a sheet stores a formula's result."""
+    if isinstance(result, bool):
+        return "b", str(int(result))
+    return "str" if isinstance(result, str) else "n", str(result)
+
+
+def cell_xml(cell: str, value: Value | Formula, look: str = "") -> str:
+    """`look` is empty or an `s` attribute. Text is stored as text, whatever it begins with."""
+    if value is None:
+        return ""
+    if isinstance(value, Formula):
+        kind, text = stored(value.result)
+        return f'<c r="{cell}"{look} t="{kind}"><f>{escape(value.text, False)}</f><v>{escape(text)}</v></c>'
+    if isinstance(value, str):
+        return f'<c r="{cell}"{look} t="inlineStr"><is><t>{escape(value)}</t></is></c>'
+    if isinstance(value, bool):
+        return f'<c r="{cell}"{look} t="b"><v>{value:d}</v></c>'
+    return f'<c r="{cell}"{look}><v>{value}</v></c>'
+
+
+class Draft:
+    def __init__(self, kind: str) -> None:
+        self.kind = kind
+        self.book = Workbook()
+        self.book.remove(self.book.worksheets[0])
+        self.book.properties.creator = "xl-knight"
+        # openpyxl has no public way to set the default font, and column widths are measured in it.
+        internals: Any = self.book
+        internals._fonts = IndexedList([Font(style.TEXT_FONT, 10)])
+        # In a saved .ods, a conditional format takes whatever this style sets, and puts it over the cell's own look.
+        # So it sets no colour, and centres text as the boards do.
+        normal = internals._named_styles["Normal"]
+        normal.font, normal.alignment = internals._fonts[0], Alignment(vertical="center")
+        self.extras: dict[str, Extras] = defaultdict(Extras)
+        self.vba_project: bytes | None = None
+        self.ribbon: bytes | None = None
+
+    def sheet(self, title: str, is_plain: bool = False) -> Worksheet:
+        """Add a sheet. One that is not plain hides the grid."""
+        sheet: Worksheet = self.book.create_sheet(title)
+        sheet.sheet_view.showGridLines = is_plain
+        return sheet
+
+    def put(self, sheet: Worksheet, area: Area, value: Value | Formula, **looks: object) -> None:
+        """Write one value over `area`, merging it if it is more than a cell."""
+        cell: Any = sheet.cell(area.top, area.left)
+        self.extras[sheet.title].results.pop(cell.coordinate, None)
+        if isinstance(value, Formula):
+            cell.value = "=" + value.text
+            self.extras[sheet.title].results[cell.coordinate] = value.result
+        elif isinstance(value, str):
+            cell.value = "".join(mark if mark.isprintable() or mark == "\n" else "?" for mark in value)
+            cell.data_type = "s"
+        else:
+            cell.value = value
+        for name, look in looks.items():
+            setattr(cell, name, look)
+        if looks.get("number_format") == "@":
+            self.extras[sheet.title].digits_as_text.append(cell_at(area.top, area.left))
+        if area.rows * area.cols > 1:
+            sheet.merge_cells(str(area))
+
+    def name(self, name: str, sheet: Worksheet, area: Area, is_local: bool = False) -> None:
+        (sheet if is_local else self.book).defined_names[name] = DefinedName(name, attr_text=area.absolute(sheet.title))
+
+    def add_block(self, sheet: Worksheet, block: Block) -> None:
+        if self.extras[sheet.title].block:
+            raise ValueError(f"the sheet {sheet.title} has streamed cells already, and has room for no more")
+        self.extras[sheet.title].block = block
+
+    def stream(self, sheet: Worksheet, area: Area, rows: Iterable[Sequence[Value | Formula]], look: str = "") -> None:
+        letters = [column_letters(col) for col in range(area.left, area.right + 1)]
+
+        def xml(row: int, values: Sequence[Value | Formula]) -> bytes:
+            cells = zip(letters, values, strict=False)
+            return "".join([cell_xml(f"{letter}{row}", value, look) for letter, value in cells]).encode()
+
+        self.add_block(sheet, Block(area, ((None, xml(*row)) for row in enumerate(rows, area.top))))
+
+    def table_sheet(self, title: str, headings: Sequence[str], count: int, rows: Iterable[Sequence[Value]]) -> None:
+        """Add a sheet that is one table, named like the sheet."""
+        sheet = self.sheet(title, is_plain=True)
+        for col, heading in enumerate(headings, 1):
+            self.put(sheet, cell_at(1, col), heading, **HEADING_LOOK)
+        set_widths(sheet, 1, 104, len(headings))
+        set_heights(sheet, 1, 24)
+        look = f' s="{styled_cell(sheet, alignment=aligned()).style_id}"'
+        self.stream(sheet, Area(2, 1, count + 1, len(headings)), rows, look)
+        stripes = TableStyleInfo("TableStyleLight1", showRowStripes=True)
+        sheet.add_table(Table(displayName=title, ref=str(Area(1, 1, count + 1, len(headings))), tableStyleInfo=stripes))
+        sheet.freeze_panes = "A2"
+        fit_to_page(sheet, is_wide=False, is_one_page=False)

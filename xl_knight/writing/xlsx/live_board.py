@@ -1,0 +1,229 @@
+"""A board that can change its size, and beside it a twin on which the path is drawn.
+
+Each frame has room for the largest size. The rows and columns that a size does not need are hidden, and the rest are
+stretched to fill the same space, so the frames close round the squares and the chart stays over the twin.
+Conditional formats draw the squares. They lie over the cells' own fills, so a run need never write a fill.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from openpyxl.formatting.rule import Rule
+from openpyxl.styles import Alignment, Font
+from openpyxl.styles.differential import DifferentialStyle
+from openpyxl.styles.numbers import NumberFormat
+from openpyxl.worksheet.worksheet import Worksheet
+
+from xl_knight import style
+from xl_knight.addresses import Area, cell_at, column_letters
+from xl_knight.tours.board import Board, column_name
+from xl_knight.workbook_format import (
+    BEST_MARK,
+    FRAME_PIXELS,
+    HOLE_MARK,
+    LEGAL_MARK,
+    MAX_PATH_SQUARES,
+    MIN_ROOM,
+    SQUARE_FORMAT,
+    FrameNote,
+    Geometry,
+)
+from xl_knight.writing.xlsx import charts
+from xl_knight.writing.xlsx.board import HOLE_FILL
+from xl_knight.writing.xlsx.draft import Draft, aligned, anchor, box, fill, font, set_heights, set_widths
+
+_GAP = 8  # pixels
+_SPARE = 5  # rows and columns, for those that the user may delete
+# Calc works out each rule's formula for every square in view, at every repaint. These are numbers of squares.
+_MAX_FULLY_SHADED, _MAX_CHEQUERED = 2_500, 10_000
+_HIDDEN_FORMAT = ";;;"
+_TWIN_NOTE = "Path"  # hidden in its corner, so that the rules can tell the corner from a square
+_CENTRED = Alignment("center", "center", shrink_to_fit=True)
+_HIDDEN_TEXT = NumberFormat(200, _HIDDEN_FORMAT)
+_HOLE = DifferentialStyle(fill=HOLE_FILL, numFmt=_HIDDEN_TEXT)
+
+# A formula, or the operator and the values to compare a cell with, which Calc paints far more quickly.
+Condition = str | tuple[str, ...]
+
+
+class LiveBoard:
+    """`stretch` corrects the widths of columns for the program that will show them."""
+
+    def __init__(self, draft: Draft, sheet: Worksheet, board: Board, corner: Area, stretch: float) -> None:
+        self._draft, self._sheet, self._board, self._stretch = draft, sheet, board, stretch
+        room = (max(MIN_ROOM, board.rows), max(MIN_ROOM, board.cols))
+        self.geometry = geometry = Geometry((board.rows, board.cols), room)
+        top, left, _, _ = corner
+        self.frame = Area(top, left, top + room[0] + _SPARE + 1, left + room[1] + _SPARE + 1)
+        self.twin = self.frame._replace(left=self.frame.right + 2, right=self.frame.right + 1 + self.frame.cols)
+        self.squares = Area(top + 1, left + 1, top + board.rows, left + board.cols)
+        # With its fillers, the whole takes the same space at every size.
+        self.whole = Area(top, left, self.frame.bottom + geometry.fillers, self.twin.right + geometry.fillers)
+
+    def draw(self) -> None:
+        sheet, geometry, frame = self._sheet, self.geometry, self.frame
+        edge = FRAME_PIXELS * geometry.scale
+        set_heights(sheet, frame.top, edge, *[geometry.square] * (frame.rows - 2), edge)
+        set_heights(sheet, frame.bottom + 1, *[geometry.filler_height] * geometry.fillers)
+        for row in range(self.squares.bottom + 1, frame.bottom):
+            sheet.row_dimensions[row].hidden = True
+        set_widths(sheet, frame.right + 1, _GAP * geometry.scale * self._stretch)
+        set_widths(sheet, self.twin.right + 1, geometry.filler_width * self._stretch, geometry.fillers)
+        look = {
+            "font": font(geometry.points(style.TYPED.size, geometry.digits), style.TYPED.colour, bold=True),
+            "alignment": _CENTRED if len(self._board) <= _MAX_CHEQUERED else aligned(),  # shrinking is slow too
+            "number_format": SQUARE_FORMAT,
+        }
+        self._draw_frame(frame, self._board.cols, look)
+        self._draw_frame(self.twin, geometry.twin_cols, {})
+        note = FrameNote(geometry.size, geometry.room)
+        hidden = {"number_format": _HIDDEN_FORMAT, "alignment": aligned("fill"), "fill": fill(style.FRAME)}
+        self._draft.put(sheet, cell_at(frame.top, frame.left), str(note), **hidden)
+        self._draft.put(sheet, cell_at(frame.top, self.twin.left), _TWIN_NOTE, **hidden)
+        for row, col in self._board.without:
+            self._draft.put(sheet, cell_at(self.squares.top + row, self.squares.left + col), HOLE_MARK, **look)
+
+    def _draw_frame(self, frame: Area, cols: int, square_look: Mapping[str, Any]) -> None:
+        sheet, board, geometry = self._sheet, self._board, self.geometry
+        for edge in (frame.left, frame.right):
+            set_widths(sheet, edge, FRAME_PIXELS * geometry.scale * self._stretch)
+            sheet.column_dimensions[column_letters(edge)].hidden = not cols
+        for first, count, is_hidden in (
+            (frame.left + 1, cols, False),
+            (frame.left + 1 + cols, frame.cols - 2 - cols, True),
+        ):
+            if count:
+                set_widths(sheet, first, geometry.square * self._stretch, count)
+                # The columns hold the look of the squares, so that a large board needs no cells.
+                for name, value in {**square_look, "hidden": is_hidden}.items():
+                    setattr(sheet.column_dimensions[column_letters(first)], name, value)
+        look = {
+            "font": font(geometry.label_points, style.LIGHT, True),
+            "fill": fill(style.FRAME),
+            "alignment": _CENTRED,
+        }
+        for col in range(frame.cols):
+            for row in (frame.top, frame.bottom):
+                label = column_name(col - 1) if 0 < col <= board.cols else None
+                self._draft.put(sheet, cell_at(row, frame.left + col), label, **look)
+        for row in range(1, frame.rows - 1):
+            for col in (frame.left, frame.right):
+                rank = board.rows + 1 - row
+                self._draft.put(sheet, cell_at(frame.top + row, col), rank if rank > 0 else None, **look)
+
+    def shade(self, settings: Mapping[str, Area]) -> None:
+        """`settings` are the cells of the panel, of which the piece, the chosen ends and the colours are shown."""
+        squares = self._board.rows * self._board.cols
+        if squares > _MAX_FULLY_SHADED:
+            _add_rules(self._sheet, self.frame, _quick_looks(self.frame, squares <= _MAX_CHEQUERED))
+        else:
+            self._shade_board(settings)
+        self._shade_twin(settings)
+
+    def _shade_board(self, settings: Mapping[str, Area]) -> None:
+        canvas = self.frame.inside()
+        file, rank = _labels_of(self.frame)
+        looks = _step_looks(self.frame, settings.get("Piece"))
+        for name, colour, when in (
+            ("StartSquare", style.START, f"COUNT({canvas.absolute()})=0"),
+            ("EndSquare", style.END, "TRUE"),
+        ):
+            if name in settings:
+                chosen = f"IF(TRIM({settings[name].absolute()})={file}&{rank},{when})"
+                looks[chosen] = DifferentialStyle(fill=fill(colour), border=box(style.INK))
+        _add_rules(self._sheet, self.frame, looks | _square_looks(self.frame, settings))
+
+    def _shade_twin(self, settings: Mapping[str, Area]) -> None:
+        canvas, corner = self.frame.inside(), cell_at(self.frame.top, self.frame.left)
+        twin_corner = cell_at(self.twin.top, self.twin.left).absolute()
+        mirrored = f"INDEX({canvas.absolute()},ROW()-ROW({corner.absolute()}),COLUMN()-COLUMN({twin_corner}))"
+        on_twin: dict[Condition, DifferentialStyle] = {
+            ("equal", f'"{_TWIN_NOTE}"'): _filled(style.FRAME),
+            f'{mirrored}="{HOLE_MARK}"': _HOLE,
+            f"{mirrored}=1": _filled(style.START),
+        }
+        _add_rules(self._sheet, self.twin, on_twin | _square_looks(self.twin, settings))
+
+    def add_path(self, top: int, left: int) -> Area:
+        """Add a clear chart over the twin, and return the hidden cells where a run writes each x and y."""
+        sheet, canvas = self._sheet, self.twin.inside()
+        line = Area(top, left, top + min(MAX_PATH_SQUARES, canvas.rows * canvas.cols) - 1, left + 1)
+        xs, ys = (line._replace(left=col, right=col) for col in (line.left, line.right))
+        for hidden in (xs, ys):
+            sheet.column_dimensions[column_letters(hidden.left)].hidden = True
+        chart, scale = charts.canvas(1, 1), self.geometry.scale
+        chart.series.append(charts.series("Path", sheet.title, xs, ys, [], charts.line(style.LINE, 1.25 * scale)))
+        chart.series[0].marker = charts.dots(style.LINE, round(3 * scale))
+        sheet.add_chart(chart, anchor(canvas))
+        self._draft.extras[sheet.title].alt_texts.insert(0, "The knight's path so far, as a line.")
+        return line
+
+
+def shade_steps(sheet: Worksheet, frame: Area) -> None:
+    """For a board of a fixed size, whose squares have fills of their own."""
+    _add_rules(sheet, frame, _step_looks(frame, None))
+
+
+def _labels_of(frame: Area) -> tuple[str, str]:
+    letters = column_letters(frame.left)
+    return f"{letters}${frame.top}", f"${letters}{frame.top}"
+
+
+def _is_dark(frame: Area) -> str:
+    return "MOD(CODE(RIGHT({}))+{},2)=0".format(*_labels_of(frame))
+
+
+def _filled(colour: str, ink: str | None = None) -> DifferentialStyle:
+    return DifferentialStyle(fill=fill(colour), font=Font(color="FF" + ink) if ink else None)
+
+
+def _step_looks(frame: Area, piece: Area | None) -> dict[Condition, DifferentialStyle]:
+    square = cell_at(frame.top, frame.left)
+    is_hole = f'TRIM({square})="{HOLE_MARK}"'
+    return {
+        ("equal", "1"): _filled(style.START),
+        f"IF(ISNUMBER({square}),{_is_dark(frame)})": _filled(style.VISITED_DARK),
+        ("between", "2", "999999"): _filled(style.VISITED_LIGHT),
+        ("equal", f'"{LEGAL_MARK}"'): _filled(style.LEGAL, style.LEGAL_INK),
+        ("equal", f'"{BEST_MARK}"'): _filled(style.BEST, style.CLOSING_LINE),
+        f'AND({is_hole},{piece.absolute()}<>"{HOLE_MARK}")' if piece else is_hole: _HOLE,
+        f'ISNUMBER(FIND("(#",{square}))': _filled(style.PAPER),
+        f"ISTEXT({square})": _filled(style.FRAME),
+    }
+
+
+def _quick_looks(frame: Area, is_chequered: bool) -> dict[Condition, DifferentialStyle]:
+    looks = {when: look for when, look in _step_looks(frame, None).items() if when[0] in ("equal", "between")}
+    looks["equal", f'"{HOLE_MARK}"'] = _HOLE
+    looks["between", '"0"', '"9"'] = _filled(style.PAPER)  # a square's exits, which are text
+    looks["notEqual", '""'] = _filled(style.FRAME)
+    if is_chequered:
+        looks[_is_dark(frame)] = _filled(style.DARK)
+    return looks | {("equal", '""'): _filled(style.LIGHT)}
+
+
+def _square_looks(frame: Area, settings: Mapping[str, Area]) -> dict[Condition, DifferentialStyle]:
+    """The default colours come first, so that they take the least time. An empty setting means the default."""
+    looks: dict[Condition, DifferentialStyle] = {}
+    sides = (("Dark", style.DARK_SQUARES, _is_dark(frame)), ("Light", style.LIGHT_SQUARES, f"NOT({_is_dark(frame)})"))
+    for index in range(len(style.DARK_SQUARES)):
+        for setting, colours, applies in sides:
+            name, colour = list(colours.items())[index]
+            if setting in settings:
+                choice = f"TRIM({settings[setting].absolute()})"
+                is_chosen = f'{choice}="{name}"' if index else f'OR({choice}="{name}",{choice}="")'
+                looks[f"IF({is_chosen},{applies})"] = _filled(colour)
+            elif not index:
+                looks[applies] = _filled(colour)
+    return looks
+
+
+def _add_rules(sheet: Worksheet, frame: Area, looks: Mapping[Condition, DifferentialStyle]) -> None:
+    """The formulas are written for the frame's corner. Written for a square, they would follow it if it were moved."""
+    cells = f"{cell_at(frame.top, frame.left)} {frame.inside()}"
+    for condition, look in looks.items():
+        operator: Any = None if isinstance(condition, str) else condition[0]
+        formulas = list(condition[1:]) if operator else [condition]
+        rule = Rule("cellIs" if operator else "expression", operator=operator, formula=formulas, dxf=look)
+        rule.stopIfTrue = True
+        sheet.conditional_formatting.add(cells, rule)

@@ -1,0 +1,101 @@
+"""The sheets that the knight moves on: the board with its path and its panel, and the big board of the examples.
+
+From the left come the board, its twin with the path, and the panel. With `Status` above them, they fit Excel's window
+on a screen of 1366x768, which has about 1,260 by 470 pixels for cells.
+"""
+
+from typing import Literal
+
+from openpyxl.styles import Protection
+from openpyxl.worksheet.worksheet import Worksheet
+
+from xl_knight import style
+from xl_knight.addresses import Area, cell_at
+from xl_knight.tours.board import Board
+from xl_knight.tours.position import Position
+from xl_knight.workbook_format import EXAMPLES
+from xl_knight.writing.xlsx.board import Layout, draw_board
+from xl_knight.writing.xlsx.controls import button
+from xl_knight.writing.xlsx.draft import (
+    Draft,
+    Formula,
+    aligned,
+    fill,
+    fit_to_page,
+    font,
+    select,
+    set_heights,
+    set_widths,
+)
+from xl_knight.writing.xlsx.live_board import LiveBoard, shade_steps
+from xl_knight.writing.xlsx.panel import BUTTONS, PanelDrawer
+
+Controls = Literal["buttons", "ribbon", "delay"]
+
+_CALC_STRETCH = 7 / 7.45  # Calc's unit of width is the true width of a digit, and Excel rounds it to pixels
+_WELCOME = {
+    "buttons": "Press Start to watch the knight, or Play to move it yourself.\nThe buttons need macros enabled, "
+    "and the Python that built this file. Without them, go to the sheet No macros.",
+    "ribbon": "The buttons are on the ribbon, under Knight's tour. Press Start to watch the knight, or Play to move it "
+    "yourself.",
+    "delay": "Ready.",
+}
+
+
+def add_board_sheet(draft: Draft, board: Board, controls: Controls, host: str, delay: int) -> None:
+    """`play` has chosen its tour already, so its sheet has only the delay.
+
+    The add-in's sheet is copied into other workbooks, so its names belong to the sheet.
+    """
+    sheet, stretch = draft.sheet("Tour" if controls == "buttons" else "Knight"), _CALC_STRETCH if host == "calc" else 1
+    live = LiveBoard(draft, sheet, board, cell_at(3, 2), stretch)
+    scale, whole = live.geometry.scale, live.whole
+    sheet.sheet_view.zoomScale = round(100 / scale)
+    set_widths(sheet, 1, 6 * scale)
+    set_heights(sheet, 1, 48 * scale, 4 * scale)
+    live.draw()
+    _add_status(draft, sheet, Area(1, whole.left, 1, whole.right), _WELCOME[controls], scale)
+
+    panel = PanelDrawer(draft, sheet, whole, scale, stretch)
+    panel.add_everyday_settings(str(board), delay, is_delay_alone=controls == "delay")
+    if controls != "delay":
+        panel.add_more_settings(has_examples=controls == "buttons")
+        panel.add_help()
+        panel.add_buttons(is_on_the_ribbon=controls == "ribbon")
+    live.shade(panel.cells)
+    # Its cells are under all else, where inserting a row among the squares does not part them.
+    line = live.add_path(panel.bottom + 2, panel.right + 2)
+    settings = {name: cell for name, cell in panel.cells.items() if name not in ("Light", "Dark")}  # no run reads those
+    names = {"Board": live.squares, "Status": cell_at(1, whole.left), "PathLine": line, **settings}
+    for name, area in {**names, "BoardFrame": live.frame, "PathFrame": live.twin}.items():
+        draft.name(name, sheet, area, is_local=controls != "buttons")
+    select(sheet, cell_at(1, 1))
+    fit_to_page(sheet)
+    sheet.print_area = str(Area(1, whole.left, whole.bottom, whole.right))
+
+
+def add_example_sheet(draft: Draft) -> None:
+    """An example plays here when Board is not its size. Everything is larger, because the zoom is small."""
+    side, scale = max(example.side for example in EXAMPLES.values()), 5
+    sheet = draft.sheet("Example")
+    sheet.sheet_state = "hidden"  # until it is needed, or Calc would print it too
+    layout = Layout(Board(side, side), 6, 3, 38, style.VISITED.size)
+    draw_board(draft, sheet, layout, Position.of(layout.board))
+    draft.name("ExampleBoard", sheet, layout.squares)
+    sheet.sheet_view.zoomScale = 100 // scale
+    set_widths(sheet, 1, 48)
+    set_heights(sheet, 1, 16, 150, 190, 16)
+    status = Formula("Status", "Pick an example on the sheet Tour.")
+    _add_status(draft, sheet, Area(3, 2, 3, layout.framed.right), status, scale)
+    shade_steps(sheet, layout.framed)
+    for index, caption in enumerate(("Start", "Stop", "Pause", "Step")):
+        left = layout.left - 1 + 12 * index
+        place = (left, 0, 1, 0, left + 11, 0, 1, 29 * scale)
+        draft.extras[sheet.title].controls.append(button(caption, BUTTONS[caption].macro, place, 10 * scale))
+    fit_to_page(sheet, is_wide=False)
+
+
+def _add_status(draft: Draft, sheet: Worksheet, area: Area, text: str | Formula, scale: float) -> None:
+    looks: dict[str, object] = {"font": font(10 * scale, style.LINE, True), "fill": fill(style.STATUS)}
+    looks["protection"] = Protection(locked=False)  # so that it can say when the sheet has been protected
+    draft.put(sheet, area, text, alignment=aligned("left", wrap=True, indent=1), **looks)

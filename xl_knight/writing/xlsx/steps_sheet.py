@@ -1,0 +1,270 @@
+"""Warnsdorff's rule in plain formulas, a row to a step. Every function is one that Excel 2016 and Google Sheets have.
+
+The free squares are a text of 1s and 0s with a border of four, so a square is a place in it and a jump is an offset.
+REPLACE marks a visit, and eight MIDs count a square's exits. Draws come from the Park-Miller generator, which is exact
+in doubles. Each formula is written with its result, which a `Walk` gives, so the sheet is right with no calculation.
+"""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from xl_knight.addresses import Area, cell_at, column_letters
+from xl_knight.tours.board import JUMPS, Board, Square
+from xl_knight.tours.rules.table import ordered
+from xl_knight.tours.rules.walk import VBA_ORDER, Walk
+from xl_knight.writing.xlsx.charts import HIDDEN, centre_of
+from xl_knight.writing.xlsx.draft import Formula, Result, Value
+
+RULE_NAMES = ("warnsdorff", "ordered", "roth")
+FIRST_ROW = 8
+_MODULUS, _MULTIPLIER, _STIRRINGS = 2_147_483_647, 16_807, 3
+_BORDER, _NO_MOVE = 4, 99_999
+
+_EXITS, _SCORES = ([f"{kind}{index}" for index in range(8)] for kind in ("exits", "score"))
+VISIBLE = ("step", "square", *_EXITS, "draw", "why")
+_PER_STEP = (*VISIBLE, "place", "free", "state", *_SCORES, "best", "ties", "pick", "x", "y")
+_PER_SQUARE = ("name", "cell", "named", "counted", "text")
+COLUMNS = (*_PER_STEP, *_PER_SQUARE, "offset", "total")
+_TOTALS = ("holes", "rule", "order", "start", "first", "reached", "problem", "seed", *map(str, range(_STIRRINGS)))
+
+Entry = Value | Formula
+
+
+class Draws:
+    """The sheet's random numbers. The seed is stirred first, or neighbouring seeds would begin alike."""
+
+    def __init__(self, seed: int) -> None:
+        self.states = [seed % _MODULUS]
+        for _ in range(_STIRRINGS):
+            state = self.states[-1]
+            self.states.append((state * (state % 65_521 + _MULTIPLIER) + 12_345) % (_MODULUS - 1) + 1)
+
+    def random(self) -> float:
+        self.states.append(self.states[-1] * _MULTIPLIER % _MODULUS)
+        return self.states[-1] / _MODULUS
+
+
+class Step(NamedTuple):
+    """`exits` are in the order of the jumps, with None for one that cannot be made. `ties` count those from 1."""
+
+    square: Square
+    exits: list[int | None]
+    ties: list[int]
+    state: int
+
+    @property
+    def pick(self) -> int:
+        return int(len(self.ties) * (self.state / _MODULUS))
+
+
+def steps_for(board: Board, seed: int) -> list[Step]:
+    """Return what the formulas give as they are built: the rule warnsdorff, from a start that is drawn."""
+    draws, steps = Draws(seed), []
+    walk = Walk(board, list(board)[int(len(board) * draws.random())], draws)
+    while True:
+        here = walk.path[-1]
+        exits = [walk.exits[here + jump] if walk.free[here + jump] else None for jump in walk.jumps]
+        ties = [walk.jumps.index(move - here) + 1 for move in ordered(walk)]
+        draws.random()
+        steps.append(step := Step(walk.square(here), exits, ties, draws.states[-1]))
+        if not ties:
+            return steps
+        walk.push(here + walk.jumps[ties[step.pick] - 1])
+
+
+class StepsTable:
+    """`settings` refer to StartSquare, Seed, Rule, Order and Holes. Holes may change, so every square has a row."""
+
+    def __init__(self, title: str, board: Board, seed: int, settings: Mapping[str, str]) -> None:
+        self.title, self._board, self._seed, self._settings = title, board, seed, settings
+        self.steps = steps_for(board, seed)
+        self._squares = list(Board(board.rows, board.cols))
+        self._stride = board.cols + _BORDER
+        self._offsets = [down * self._stride + right for down, right in JUMPS]
+        self.rows = max(len(self._squares), len(_TOTALS))
+
+    def place(self, square: Square) -> int:
+        return (square.row + _BORDER) * self._stride + square.col + _BORDER + 1
+
+    def offset(self, index: int) -> int:
+        return self._offsets[int(VBA_ORDER[index]) - 1]
+
+    def at(self, column: str, index: int, is_outside: bool = False) -> str:
+        """Return a reference to a column's entry, for this sheet or for another."""
+        cell = cell_at(FIRST_ROW + index, COLUMNS.index(column) + 1)
+        return cell.absolute(self.title) if is_outside else f"{column_letters(cell.left)}{cell.top}"
+
+    def all(self, column: str, is_outside: bool = False) -> str:
+        col = COLUMNS.index(column) + 1
+        return Area(FIRST_ROW, col, FIRST_ROW + len(self._squares) - 1, col).absolute(
+            self.title if is_outside else None
+        )
+
+    def total(self, name: str, is_outside: bool = False) -> str:
+        return self.at("total", _TOTALS.index(name), is_outside)
+
+    def entries(self) -> Iterator[list[Entry]]:
+        free = self._empty_board()
+        totals = self._totals()
+        for index in range(self.rows):
+            row: dict[str, Entry] = {}
+            if index < len(self.steps):
+                place = self.place(self.steps[index].square)
+                free = f"{free[: place - 1]}0{free[place:]}"
+            if index < len(self._squares):
+                row = {**self._for_a_step(index, free), **self._for_a_square(index)}
+            if index < len(JUMPS):
+                jump = f"CHOOSE(MID({self.total('order')},{index + 1},1)+0,{','.join(map(str, self._offsets))})"
+                row["offset"] = Formula(f"IFERROR({jump},0)", self.offset(index))
+            if index < len(_TOTALS):
+                row["total"] = totals[_TOTALS[index]]
+            yield [row.get(column) for column in COLUMNS]
+
+    def _empty_board(self, last: Square | None = None) -> str:
+        """Return the text of free squares, or its beginning up to the square `last`."""
+        places = {self.place(square) for square in self._board}
+        length = self.place(last) if last else self.place(self._squares[-1]) + _BORDER * (self._stride + 1)
+        return "".join("1" if place in places else "0" for place in range(1, length + 1))
+
+    def _for_a_square(self, index: int) -> dict[str, Entry]:
+        square, board = self._squares[index], self._board
+        name, holes, named = board.name(square), self.total("holes"), self.at("named", index)
+        gap = self.place(square) - (self.place(self._squares[index - 1]) if index else 0) - 1
+        earlier = f"{self.at('text', index - 1)}&" if index else ""
+        counted = f"{self.at('counted', index - 1)}+" if index else ""
+        return {
+            "name": name,
+            "cell": self.place(square),
+            "named": Formula(
+                f'(LEN({holes})-LEN(SUBSTITUTE({holes}," {name} ","")))/{len(name) + 2}', int(square not in board)
+            ),
+            "counted": Formula(
+                f"{counted}IF({named}=0,1,0)", index + 1 - sum(hole <= square for hole in board.without)
+            ),
+            "text": Formula(f'{earlier}REPT("0",{gap})&IF({named}=0,"1","0")', self._empty_board(square)),
+        }
+
+    def _for_a_step(self, index: int, free_now: str) -> dict[str, Entry]:
+        board, stride, step = self._board, self._stride, self.steps[index] if index < len(self.steps) else None
+        place, free, state, best, ties = (self.at(one, index) for one in ("place", "free", "state", "best", "ties"))
+        is_random = f"{self.total('rule')}=1"
+
+        def if_reached(text: str, result: Result | None, otherwise: Result = "") -> Formula:
+            blank = '""' if otherwise == "" else otherwise
+            return Formula(f"IF({place}=0,{blank},{text})", otherwise if step is None or result is None else result)
+
+        if index:
+            old_place, old_ties, old_pick = (self.at(one, index - 1) for one in ("place", "ties", "pick"))
+            arrival = f'IF({old_ties}="",0,{old_place}+INDEX({self._offset_cells()},MID({old_ties},{old_pick},1)+0))'
+            old_free, old_state = self.at("free", index - 1), self.at("state", index - 1)
+        else:
+            arrival = f'IF({self.total("problem")}="",INDEX({self.all("cell")},{self.total("first")}),0)'
+            old_free = f'{self.at("text", len(self._squares) - 1)}&REPT("0",{_BORDER * (stride + 1)})'
+            stirred = self.total(_TOTALS[-1])
+            old_state = f'IF({self.total("start")}="",MOD({stirred}*{_MULTIPLIER},{_MODULUS}),{stirred})'
+        x, y = centre_of(board, step.square) if step else (HIDDEN, HIDDEN)
+        row: dict[str, Entry] = {
+            "step": if_reached(str(index + 1), index + 1),
+            "square": if_reached(
+                f"INDEX({self.all('name')},MATCH({place},{self.all('cell')},0))", step and board.name(step.square)
+            ),
+            "place": Formula(arrival, self.place(step.square) if step else 0),
+            "free": if_reached(f'REPLACE({old_free},{place},1,"0")', free_now),
+            "state": if_reached(f"MOD({old_state}*{_MULTIPLIER},{_MODULUS})", step and step.state, 0),
+            "draw": if_reached(
+                f'IF({is_random},ROUND({state}/{_MODULUS},3),"")', step and round(step.state / _MODULUS, 3)
+            ),
+            "x": if_reached(f"MOD({place}-{_BORDER + 1},{stride})+0.5", x, HIDDEN),
+            "y": if_reached(f"{board.rows + _BORDER - 0.5}-INT(({place}-{_BORDER + 1})/{stride})", y, HIDDEN),
+        }
+        scores = []
+        for jump in range(len(JUMPS)):
+            there, exits = f"{place}+{self.at('offset', jump)}", self.at(_EXITS[jump], index)
+            count = "+".join(f"MID({free},{there}{offset:+},1)" for offset in self._offsets)
+            result = step.exits[jump] if step else None
+            row[_EXITS[jump]] = if_reached(f'IF(MID({free},{there},1)="1",{count},"")', result)
+            # Roth's amendment: of squares with as many exits, the farthest from the centre has the lowest score.
+            across = f"2*MOD({there}-{_BORDER + 1},{stride})-{board.cols - 1}"
+            down = f"2*INT(({there}-{_BORDER + 1})/{stride})-{2 * _BORDER + board.rows - 1}"
+            score = f"1000*{exits}-IF({self.total('rule')}=3,({across})^2+({down})^2,0)"
+            scores.append(_NO_MOVE if result is None else 1000 * result)
+            row[_SCORES[jump]] = Formula(f'IF({exits}="",{_NO_MOVE},{score})', scores[-1])
+        tied = "&".join(f'IF({self.at(name, index)}={best},"{jump}","")' for jump, name in enumerate(_SCORES, 1))
+        return row | {
+            "best": Formula(f"MIN({self.at(_SCORES[0], index)}:{self.at(_SCORES[-1], index)})", min(scores)),
+            "ties": Formula(f'IF({best}={_NO_MOVE},"",{tied})', "".join(map(str, step.ties)) if step else ""),
+            "pick": Formula(f"IF({is_random},INT(LEN({ties})*({state}/{_MODULUS})),0)+1", step.pick + 1 if step else 1),
+            "why": if_reached(*self._why(index)),
+        }
+
+    def _why(self, index: int) -> tuple[str, str | None]:
+        exits = f"{self.at(_EXITS[0], index)}:{self.at(_EXITS[-1], index)}"
+        tied, following = f"COUNTIF({exits},MIN({exits}))", self.at("square", index + 1)
+        ending = f'IF({index + 1}={self.at("counted", len(self._squares) - 1)},"The tour is complete.","Dead end.")'
+        chooser = f'CHOOSE({self.total("rule")},"The draw","The order","The distance from the centre")'
+        tie = f'{tied}&" squares tie. "&{chooser}&" picks "&{following}&"."'
+        move = f'IF({tied}=1,{following}&" has the fewest exits.",{tie})'
+        formula = f'IF({self.at("ties", index)}="",{ending},{move})'
+        if index + 1 >= len(self.steps):
+            return formula, "The tour is complete." if len(self.steps) == len(self._board) else "Dead end."
+        count, name = len(self.steps[index].ties), self._board.name(self.steps[index + 1].square)
+        return (
+            formula,
+            f"{name} has the fewest exits." if count == 1 else f"{count} squares tie. The draw picks {name}.",
+        )
+
+    def _offset_cells(self) -> str:
+        return f"{self.at('offset', 0)}:{self.at('offset', len(JUMPS) - 1)}"
+
+    def _totals(self) -> dict[str, Formula]:
+        given, board = self._settings, self._board
+        holes, rule, order, start, first, seed = map(self.total, ("holes", "rule", "order", "start", "first", "seed"))
+        squares, names = self.at("counted", len(self._squares) - 1), self.all("name")
+        hole_list = f'TRIM(SUBSTITUTE(SUBSTITUTE(LOWER({given["Holes"]}),","," "),";"," "))'
+        typed_rule, typed_start = (f"LOWER(TRIM({given[name]}))" for name in ("Rule", "StartSquare"))
+        rule_number = "+".join(f'{number}*({typed_rule}="{name}")' for number, name in enumerate(RULE_NAMES, 1))
+        drawn = f"INT({squares}*(MOD({self.total(_TOTALS[-1])}*{_MULTIPLIER},{_MODULUS})/{_MODULUS}))+1"
+        has_each_digit = ",".join(f'ISNUMBER(FIND("{digit}",{order}))' for digit in range(1, 9))
+        problems = {
+            f'AND(TRIM({holes})<>"",2*SUM({self.all("named")})<>LEN({holes})-LEN(SUBSTITUTE({holes}," ","")))': (
+                "Holes cannot be read. Give squares of this board, such as b2, c3."
+            ),
+            f"{squares}=0": "Holes leaves no square. Take some out.",
+            f"{seed}<0": "Seed cannot be read. Give a whole number from 0, of at most 15 digits.",
+            f"{rule}=0": f"Rule cannot be read. Choose {RULE_NAMES[0]}, {RULE_NAMES[1]} or {RULE_NAMES[2]}.",
+            f"NOT(AND(LEN({order})=8,{has_each_digit}))": (
+                f"Order cannot be read. Give the digits 1 to 8 once each, such as {VBA_ORDER}."
+            ),
+            f"{first}=0": "StartSquare cannot be read. Give a square of this board, such as a1, or leave it empty.",
+            f"INDEX({self.all('named')},{first})>0": "StartSquare is a hole. Choose another square.",
+        }
+        problem = '""'
+        for test, words in reversed(problems.items()):
+            problem = f'IF({test},"{words}",{problem})'
+        number, states = f"({given['Seed']}+0)", Draws(self._seed).states
+        is_a_seed = f"AND({number}>=0,{number}<10^15,{number}=INT({number}))"
+        totals = {
+            # Each name gets two spaces of its own, so that it can be counted.
+            "holes": Formula(f'" "&SUBSTITUTE({hole_list}," ","  ")&" "', f" {holes_text(board).replace(', ', '  ')} "),
+            "rule": Formula(f'IF({typed_rule}="",1,{rule_number})', 1),
+            "order": Formula(
+                f'IF(TRIM({given["Order"]})="","{VBA_ORDER}",SUBSTITUTE({given["Order"]}," ",""))', VBA_ORDER
+            ),
+            "start": Formula(f'IF(OR({typed_start}="random",{typed_start}="any"),"",{typed_start})', ""),
+            "first": Formula(
+                f'IFERROR(IF({start}="",MATCH({drawn},{self.all("counted")},0),MATCH({start},{names},0)),0)',
+                self._squares.index(self.steps[0].square) + 1,
+            ),
+            "reached": Formula(f'COUNTIF({self.all("place")},">0")', len(self.steps)),
+            "problem": Formula(f'IFERROR({problem},"A setting holds an error. Type it again.")', ""),
+            "seed": Formula(f"IFERROR(IF({is_a_seed},MOD({number},{_MODULUS}),-1),-1)", states[0]),
+        }
+        for turn in range(_STIRRINGS):
+            old = self.total(str(turn - 1)) if turn else seed
+            stirred = f"MOD({old}*(MOD({old},65521)+{_MULTIPLIER})+12345,{_MODULUS - 1})+1"
+            totals[str(turn)] = Formula(stirred, states[turn + 1])
+        return totals
+
+
+def holes_text(board: Board) -> str:
+    return ", ".join(map(board.name, sorted(board.without)))
