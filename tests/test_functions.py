@@ -1,6 +1,6 @@
 """The worksheet functions as plain Python. `live/test_formulas.py` has them in cells."""
 
-import importlib
+import json
 import subprocess
 import sys
 import threading
@@ -8,12 +8,12 @@ import tomllib
 from pathlib import Path
 
 import pytest
-import xlwings as xw
 
 from tests.oracle import SMALL_TOUR, assert_is_tour, path_in
-from xl_knight import functions
+from xl_knight import functions, udf
 from xl_knight.functions import knights_check, knights_moves, knights_solve, knights_tour
 from xl_knight.tours.solving import sat
+from xl_knight.workbook_format import from_hex
 
 SMALL = [[1.0, 4.0, 7.0, 10.0], ["♞", 9.0, 2.0, 5.0], [3.0, "6", 11.0, 8.0]]
 
@@ -57,7 +57,7 @@ def test_check_and_moves_read_the_piece_as_the_last_step():
     [
         (knights_tour, (5, "b1"), 'There is a tour if you give "b2" for start.'),
         (knights_tour, (5, None, None, True), 'give "5x6" for size, or if you leave out closed.'),
-        (knights_tour, (8, "a1", "a1"), "Leave out end and give TRUE for closed."),
+        (knights_tour, (8, "a1", "a1"), "Leave out finish and give TRUE for closed."),
         (knights_tour, ("big",), "'big' is not a board size"),
         (knights_tour, (8.5,), "'8.5' is not a board size"),
         (knights_tour, ("3x201",), "the limit is 200x200"),
@@ -71,8 +71,8 @@ def test_check_and_moves_read_the_piece_as_the_last_step():
         (knights_solve, (board(3, 4, a1=2, b1=2),), "the number 2 is there twice"),
         (knights_check, (board(3, 4, a1=1, b1=2),), "Not a tour: 1 at a1 (row 3, column 1) to 2 at b1"),
         (knights_check, (board(8, 8, a1=1, b3="♞", h8=21),), "Unfinished: 3 of 64 squares"),
-        (knights_check, (board(3, 4, b2="Rent"),), "holds 'Rent' in row 2, column 2"),
-        (knights_check, (board(3, 4, b2="N", c2="K"),), "holds 'K' in row 2, column 3"),
+        (knights_check, (board(3, 4, b2="Rent"),), "row 2, column 2 holds 'Rent'"),
+        (knights_check, (board(3, 4, b2="N", c2="K"),), "at both row 2, column 2 and row 2, column 3"),
         (knights_check, (knights_tour(3),), "The 3x3 board has no tour"),
         (knights_moves, (board(3, 4),), "no steps yet"),
         (knights_moves, (board(3, 4, a1=1, d1=3),), "Not a path: the number 2 is missing"),
@@ -96,14 +96,40 @@ def test_with_no_threads_the_solver_answers_and_keeps_its_time_limit(monkeypatch
     assert knights_solve(board(6, 6, a1=1, f6=13)).endswith("with the answer unknown. Use a smaller board.")
 
 
-def test_the_plugin_of_xlwings_lite_registers_the_four(monkeypatch):
+def test_a_tour_from_0_and_a_mark_in_place_of_a_step_are_read_as_check_reads_them():
+    from_0 = [[0, 3, 6, 9], [11, 8, 1, 4], [2, 5, 10, 7]]
+    assert knights_check(from_0) == "An open tour of the 3x4 board from a3 to a2."
+    assert knights_moves(from_0) == knights_moves(SMALL)
+    assert "row 2, column 1 holds '?'" in knights_check([[1, 4, 7, 10], ["?", 9, 2, 5], [3, 6, 11, 8]])
+
+
+def test_the_vba_names_the_workbooks_own_piece():
+    cells = "|n1,n4,n7,n10/t0051,n9,n2,n5/n3,n6,n11,n8"
+    assert from_hex(udf.answer(f"KNIGHTS_CHECK,0051{cells}")[1:]).startswith("An open tour")
+    assert "holds 'Q'" in from_hex(udf.answer(f"KNIGHTS_CHECK,265E{cells}")[1:])
+
+
+def test_a_format_3_workbook_on_windows_is_answered_through_pipes():
+    command = [sys.executable, "-m", "xl_knight.udf"]
+    result = subprocess.run(command, input="KNIGHTS_MOVES|n1,,/,,n2", capture_output=True, text=True)
+    assert result.stdout == "t00610032/t00630031"
+
+
+def test_the_plugin_of_xlwings_lite_is_called_through_xlwings_converters():
     project = tomllib.loads((Path(__file__).parent.parent / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     [module] = project["entry-points"]["xlwings_lite"].values()
-    registered = []
-    monkeypatch.setattr(xw, "func", lambda function: registered.append(function.__name__) or function)
-    monkeypatch.delitem(sys.modules, module)
-    importlib.import_module(module)
-    assert registered == ["knights_tour", "knights_solve", "knights_check", "knights_moves"]
+    calls = [
+        ("knights_tour", [[["3x4"]], [["a3"]], [["a2"]]]),
+        ("knights_solve", [[[1, "", "", ""], [12, "", "", ""], ["", "", "", ""]]]),
+        ("knights_check", [[[1, 4, 7, 10], ["#DIV/0!", 9, 2, 5], [3, 6, 11, 8]]]),
+        ("knights_moves", [[[1, "", ""]]]),
+    ]
+    command = [sys.executable, str(Path(__file__).with_name("hosts") / "lite.py"), module]
+    result = subprocess.run(command, input=json.dumps(calls), capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    tour, solved, [[verdict]], moves = json.loads(result.stdout)
+    assert path_in(tour) == path_in(solved) == SMALL_TOUR
+    assert ("row 2, column 1 holds '#DIV/0!'" in verdict, moves) == (True, [["a1"]])
 
 
 def test_the_functions_import_nothing_that_a_browser_lacks():

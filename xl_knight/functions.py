@@ -6,33 +6,31 @@ Each returns a grid, or else one text: its answer, or why there is none.
 import re
 import sys
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import wraps
-from typing import Any
-
-import numpy as np
+from typing import Any, NamedTuple
 
 from xl_knight.classroom.grading import grade
 from xl_knight.errors import InputError, KnightError, Option, Wording, listed, quoted
-from xl_knight.reading.grid import Grid
 from xl_knight.tours.board import Board, Square, parse_size
+from xl_knight.tours.cells.entries import Entries
+from xl_knight.tours.cells.grid import Grid
+from xl_knight.tours.cells.meaning import HOLE_MARK, CellError, grid_of
 from xl_knight.tours.deadline import Deadline
-from xl_knight.tours.position import Position, step_of_piece
 from xl_knight.tours.request import make_request
 from xl_knight.tours.solving.solve import solve
-from xl_knight.workbook_format import (
-    FUNCTIONS,
-    HOLE_MARK,
-    MAX_FUNCTION_SIDE,
-    NO_SQUARE,
-    PASSING_MARK_PATTERN,
-    YES_OR_NO,
-    is_a_piece,
-    text_of,
-)
+from xl_knight.workbook_format import FUNCTIONS, MAX_FUNCTION_SIDE, NO_SQUARE, YES_OR_NO, text_of
 
 SECONDS = 4  # Excel waits meanwhile
 
 Answer = str | list[list[int | str]]
+
+
+class BoardOfASheet(NamedTuple):
+    """What the VBA passes for a board: its values, and the sheet's setting `Piece`."""
+
+    rows: list[list[Any]]
+    piece: str
 
 
 class _ArgumentWording(Wording):
@@ -41,15 +39,22 @@ class _ArgumentWording(Wording):
     def __init__(self, has_a_board: bool) -> None:
         self._has_a_board = has_a_board
 
+    def name(self, option: Option) -> str:
+        return "finish" if option == "end" else option  # End is a keyword of VBA
+
     def use(self, option: Option, value: str) -> str:
         if not value:
             return f"give TRUE for {option}"
         if not self._has_a_board:
-            return f'give "{value}" for {option}'
-        return f"make the board {value}" if option == "size" else f"move the {_ENDS[option]} step to {value}"
+            return f'give "{value}" for {self.name(option)}'
+        if option == "size":
+            return f"make the board {value}"
+        return f"move the {_ENDS[option]} step to {value}"
 
     def leave_out(self, option: Option) -> str:
-        return f"delete the {_ENDS[option]} step" if self._has_a_board and option in _ENDS else f"leave out {option}"
+        if self._has_a_board and option in _ENDS:
+            return f"delete the {_ENDS[option]} step"
+        return super().leave_out(option)
 
     def raise_limit(self, option: Option) -> str:
         return "use a smaller board"
@@ -62,6 +67,7 @@ _ENDS = {"start": "first", "end": "last"}
 
 
 def _worksheet_function(function: Callable[..., Answer]) -> Callable[..., Answer]:
+    """xlwings takes each type hint for a converter, and only `Any` gives the normal one."""
     description, arguments = FUNCTIONS[function.__name__.upper()]
 
     @wraps(function)
@@ -77,34 +83,35 @@ def _worksheet_function(function: Callable[..., Answer]) -> Callable[..., Answer
         return answer
     registered: Callable[..., Answer] = xlwings.func(answer)
     for name, text in arguments.items():
-        registered = xlwings.arg(name, ndim=2 if name == "board" else None, doc=text)(registered)
+        registered = xlwings.arg(name, ndim=2 if name == "board" else None, err_to_str=True, doc=text)(registered)
     return registered
 
 
 @_worksheet_function
-def knights_tour(size: Any, start: Any = None, end: Any = None, closed: Any = None, seed: Any = None) -> Answer:
+def knights_tour(size: Any, start: Any = None, finish: Any = None, closed: Any = None, seed: Any = None) -> Any:
     rows, cols = parse_size(_text(size, "size") or "8")
     _require_size(rows, cols)
     # Calc passes 0 for an argument that is left empty.
-    ends = (_text(start, "start"), _text(end, "end"))
+    ends = (_text(start, "start"), _text(finish, "finish"))
     first, last = (None if text.lower() in ("", "0", *NO_SQUARE) else text for text in ends)
     return _solved(Board(rows, cols), first, last, closed, {}, seed)
 
 
 @_worksheet_function
-def knights_solve(board: Any, closed: Any = None, seed: Any = None) -> Answer:
+def knights_solve(board: Any, closed: Any = None, seed: Any = None) -> Any:
     grid = _grid_of(board)
     return _solved(grid.board, None, None, closed, grid.checked_steps(), seed)
 
 
 @_worksheet_function
-def knights_check(board: Any) -> Answer:
-    result = grade(_grid_of(board), must_close=False, task=None)
+def knights_check(board: Any) -> Any:
+    grid = replace(_grid_of(board), free_mark=None)  # which would bring advice on the command line's options
+    result = grade(grid, must_close=False, task=None)
     return f"{result.text[0].upper()}{result.text[1:]}." if result.tour else result.text
 
 
 @_worksheet_function
-def knights_moves(board: Any) -> Answer:
+def knights_moves(board: Any) -> Any:
     grid = _grid_of(board)
     if fault := grid.first_fault():
         return f"Not a path: {fault}."
@@ -115,7 +122,8 @@ def knights_moves(board: Any) -> Answer:
 def _solved(
     board: Board, start: str | None, end: str | None, closed: Any, steps: dict[int, Square], seed: Any
 ) -> Answer:
-    closed_text, seed_text = _text(closed, "closed").lower() or "no", _text(seed, "seed") or "1"
+    closed_text = _text(closed, "closed").lower() or "no"
+    seed_text = _text(seed, "seed") or "1"
     if closed_text not in YES_OR_NO:
         raise InputError(f"{quoted(closed_text)} is not allowed for closed. Give TRUE or FALSE.")
     if not re.fullmatch("[0-9]{1,15}", seed_text):
@@ -145,31 +153,17 @@ def _require_size(rows: int, cols: int) -> None:
 
 
 def _grid_of(board: Any) -> Grid:
-    """Read the cells as the live Board is read: steps, # for holes, at most one piece, and what a run shows."""
-    rows = [[text_of(cell).strip() for cell in row] for row in _rows(board)]
-    if rows[0][0].endswith(".") and " " in rows[0][0] and len({text for row in rows for text in row}) == 1:
-        raise InputError(rows[0][0])  # another of these functions had no grid to give
+    rows, piece = board if isinstance(board, BoardOfASheet) else (_rows(board), None)
+    first = text_of(rows[0][0])
+    if first.endswith(".") and " " in first and all(cell == first for row in rows for cell in row):
+        raise InputError(first)  # another of these functions had no grid to give
     _require_size(len(rows), len(rows[0]))
-
-    def where(square: Square) -> str:
-        return f"row {square.row + 1}, column {square.col + 1}"
-
-    numbers, holes = np.zeros((len(rows), len(rows[0])), np.int32), []
-    piece: Square | None = None
-    for square in Board(*numbers.shape):
-        text = rows[square.row][square.col]
-        if re.fullmatch("[0-9]{1,9}", text):
-            numbers[square] = int(text)
-        elif text == HOLE_MARK:
-            holes.append(square)
-        elif text and not re.fullmatch(PASSING_MARK_PATTERN, text):
-            if piece or not is_a_piece(text) or (len(text) > 1 and text.isascii()):
-                raise InputError(
-                    f"The board holds {quoted(text)} in {where(square)}. Give only steps, # and empty cells."
-                )
-            piece = square
-    if piece:
-        numbers[piece] = step_of_piece(numbers, piece)
-    grid = Grid(Position(Board(len(rows), len(rows[0]), holes), numbers), where)
-    grid.is_game = bool(piece and numbers[piece] < numbers.max())
-    return grid
+    entries = Entries()
+    for row, values in enumerate(rows):
+        for col, value in enumerate(values):
+            entries.add_value(row, col, value)
+    table = entries.table(range(len(rows)), range(len(rows[0])), lambda row, col: f"row {row + 1}, column {col + 1}")
+    try:
+        return grid_of(table, piece=piece)
+    except CellError as error:
+        raise InputError(f"Cannot read the board: {error.fact} Give only steps, # and empty cells.") from None

@@ -19,14 +19,14 @@ from xl_knight.live.hosts.busy import retry_while_busy
 from xl_knight.live.hosts.calc import bridge, engine
 from xl_knight.live.run.launcher_sheet import LauncherSheet
 from xl_knight.signals import signals_as_interrupts
-from xl_knight.workbook_format import FORMAT, from_hex
+from xl_knight.workbook_format import FORMAT, NEWER_WORKBOOK, from_hex
 
 
 def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser("xl_knight.launch", description="Started by a workbook's buttons.")
     parser.add_argument("--format", type=int, required=True)
     if parser.parse_known_args(arguments)[0].format > FORMAT:
-        sys.exit("This workbook was built by a newer xl-knight. Update xl-knight, or build the workbook again.")
+        sys.exit(NEWER_WORKBOOK)
     parser.add_argument("--action", choices=list(buttons.ACTIONS), required=True)
     parser.add_argument("--run", required=True)
     parser.add_argument("--launcher", type=from_hex, required=True)

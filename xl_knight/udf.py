@@ -4,20 +4,21 @@ A call is a function's name and its arguments, with | between them. An argument 
 its rows and commas between its cells. Text goes as hexadecimal UTF-16, so no user's text is ever anything but data.
 """
 
+import faulthandler
 import os
 import sys
 from pathlib import Path
+from typing import Any
 
-if __name__ == "__main__":
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy then starts sooner
+from xl_knight.workbook_format import FUNCTIONS, NEWER_WORKBOOK, from_hex
 
-from xl_knight import functions
-from xl_knight.workbook_format import FUNCTIONS, from_hex
+_SECONDS_TO_LIVE = 25
 
 
 def _decoded(cell: str) -> str | float | None:
-    kind, text = cell[:1], cell[1:]
-    return float(text) if kind == "n" else from_hex(text) if kind == "t" else None
+    if cell.startswith("n"):
+        return float(cell[1:])
+    return from_hex(cell[1:]) if cell else None
 
 
 def _encoded(value: int | str) -> str:
@@ -29,16 +30,28 @@ def answer(call: str) -> str:
     >>> answer("KNIGHTS_MOVES|n1,,/,,n2")
     't00610032/t00630031'
     """
-    name, *arguments = call.strip().split("|")
+    from xl_knight import functions  # only now, since `main` must come before numpy
+
+    head, *arguments = call.strip().split("|")
+    name, _, piece = head.partition(",")
     if name not in FUNCTIONS:
-        return _encoded("This workbook was built by a newer xl-knight. Update xl-knight, or build the workbook again.")
-    grids = [[list(map(_decoded, row.split(","))) for row in argument.split("/")] for argument in arguments]
+        return _encoded(NEWER_WORKBOOK)
+    grids: list[Any] = [[list(map(_decoded, row.split(","))) for row in argument.split("/")] for argument in arguments]
+    if piece:
+        grids[0] = functions.BoardOfASheet(grids[0], from_hex(piece))
     result = getattr(functions, name.lower())(*grids)
-    return "/".join(",".join(map(_encoded, row)) for row in ([[result]] if isinstance(result, str) else result))
+    if isinstance(result, str):
+        return _encoded(result)
+    return "/".join(",".join(map(_encoded, row)) for row in result)
 
 
 def main() -> None:
-    """Windows has pipes. Calc has none, so it names a file, which gets the answer in place of the call."""
+    """The file gets the answer in place of the call. Format 3 on Windows names none, and has pipes."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy then starts sooner
+    # The spreadsheet waits for us and reads no error. So none may fill a pipe, and we end in time whatever happens.
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, 2)
+    faulthandler.dump_traceback_later(_SECONDS_TO_LIVE, file=nowhere, exit=True)
     if sys.argv[1:]:
         file = Path(from_hex(sys.argv[1].removeprefix("--file=")))
         file.write_text(answer(file.read_text(encoding="ascii")), encoding="ascii")

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from xl_knight.errors import InputError
 
-FORMAT = 3
+FORMAT = 4
+NEWER_WORKBOOK = "This workbook was built by a newer xl-knight. Install that version, or a later one."
 JSON_FORMAT = "xl-knight tour"
 JSON_VERSION = 1
 MAX_LIVE_SIDE = 400
@@ -38,7 +39,10 @@ LAUNCHER_CELLS = {
     "Clicks": "B8",
     "Game": "B9",
     "Idle": "B10",
+    "Backup": "B11",
+    "Note": "B12",
 }
+BACKUP_COLUMN = "D"
 IDLE_SECONDS = 120  # after which a game's Python ends
 
 # Settings and arguments, as people type them.
@@ -56,7 +60,7 @@ FUNCTIONS = {
         {
             "size": 'Such as 8, or "5x12" for rows by columns.',
             "start": 'The first square, such as "a1". Leave it out for any.',
-            "end": 'The last square, such as "h1". Leave it out for any.',
+            "finish": 'The last square, such as "h1". Leave it out for any.',
             "closed": _CLOSED,
             "seed": _SEED,
         },
@@ -174,12 +178,6 @@ class Geometry(NamedTuple):
 # Words above a handout's board, by which marking knows a closed game and finds the pupil's name.
 CLOSED_RULE = "Finish a knight’s move from where you began"
 NAME_LABEL, HINTS_LABEL = "Name", "Hints"
-
-HOLE_MARK = "#"
-# In a game, the squares that the knight may go to, and the one that a hint shows.
-LEGAL_MARK, BEST_MARK = "◉", "✪"
-# Whatever a run shows for a while on a free square.
-PASSING_MARK_PATTERN = rf"\d \(#\d\)|{LEGAL_MARK}|{BEST_MARK}"
 
 
 def hint_text(exits: int, place: int) -> str:

@@ -85,7 +85,7 @@ def test_after_a_whole_tour_play_begins_again_and_undo_goes_back(small):
     assert small.play("U").startswith("Playing: 11 of 12")
     assert small.play(is_new=True).startswith("Playing: 11 of 12")
     small.play(SMALL_TOUR[-1])
-    assert small.play(is_new=True) == "Playing: click a square to start."
+    assert small.play(is_new=True) == "Playing: click a square to start. Undo brings back your game."
     assert small.filled() == 0
 
 

@@ -57,7 +57,6 @@ def test_solve_gives_the_tour_of_the_command_line_and_its_seed(sheet, cli):
         ({}, {"a8": 1, "b8": 2}, "There is a tour if you delete step 2", None),
         ({}, {"a8": 7, "c5": 7}, "the number 7 is there twice", (3, 2)),
         ({}, {"b7": 99}, r"99 at b7 \(cell CELL\) is too high", (1, 1)),
-        ({}, {"b6": 0}, "steps count from 1", (2, 1)),
     ],
 )
 def test_with_no_tour_solve_gives_the_reason_and_changes_nothing(sheet, settings, squares, words, selected):
@@ -130,3 +129,12 @@ def test_a_tour_that_was_finished_by_hand_is_not_replaced(sheet):
     sheet.enter(Closed="Yes")
     assert "but it is not closed. For another, press Clear" in sheet.perform("solve")
     assert path_in(sheet.grid()) == plain_warnsdorff(4)
+
+
+@pytest.mark.parametrize(("setting", "step"), [("StartSquare", 1), ("EndSquare", 62)])
+def test_a_typed_end_wins_even_if_its_setting_names_a_hole(sheet, setting, step):
+    sheet.enter(**{setting: "d4"})
+    sheet.put(d4="#", e4="#", a1=step)
+    assert f"complete. Step {step} on the Board took the place" in sheet.perform("solve")
+    assert path_in(sheet.grid())[step - 1] == (7, 0)
+    assert "complete: the Board holds a tour" in sheet.perform("solve")

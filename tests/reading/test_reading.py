@@ -252,7 +252,7 @@ def test_a_file_past_a_limit_is_refused(tmp_path, monkeypatch):
     assert read(tmp_path, lines()).is_tour
     with pytest.raises(KnightError, match="larger than the limit"):
         read(tmp_path, lines() + "\n")
-    monkeypatch.setattr("xl_knight.reading.cells._MAX_CELLS", 11)
+    monkeypatch.setattr("xl_knight.tours.cells.entries._MAX_CELLS", 11)
     with pytest.raises(KnightError, match="far more than a board"):
         read(tmp_path, lines())
 

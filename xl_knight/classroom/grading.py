@@ -4,12 +4,9 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from xl_knight.errors import InvalidTourError, listed, quoted
-from xl_knight.reading.grid import (
-    BLANK_MARK,
-    Grid,
-)
-from xl_knight.reading.symbols import as_an_argument
 from xl_knight.tours.board import Square
+from xl_knight.tours.cells.grid import Grid
+from xl_knight.tours.cells.meaning import BLANK_MARK, as_an_argument
 from xl_knight.tours.deadline import Deadline
 from xl_knight.tours.faults import Fault
 from xl_knight.tours.request import MAX_SHAPED_SQUARES, Request

@@ -3,7 +3,6 @@
 Before any cell is written it is read, so that nothing which the user has typed during the run is lost.
 """
 
-import re
 import time
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -19,20 +18,22 @@ from xl_knight import style
 from xl_knight.addresses import Area, bounds, cell_at
 from xl_knight.errors import InputError, InvalidTourError, quoted
 from xl_knight.live.hosts.busy import optional_call, waits_for_excel
-from xl_knight.live.hosts.calc.engine import in_one_repaint
-from xl_knight.live.knight_tour import KnightTour
+from xl_knight.live.hosts.extras import in_one_repaint
+from xl_knight.live.knight_tour import PieceMover
+from xl_knight.live.path_line import PathLine
 from xl_knight.live.sheet.inspection import Contents
 from xl_knight.live.sheet.painter import Painter
-from xl_knight.live.sheet.regions import SheetRegion
 from xl_knight.tours.board import Board, Square
+from xl_knight.tours.cells.meaning import HOLE_MARK, PASSING_MARK
 from xl_knight.tours.rules.walk import Cell, Walk
 from xl_knight.tours.tour import Tour, tour_from
-from xl_knight.workbook_format import HOLE_MARK, PASSING_MARK_PATTERN, Geometry, hint_text, text_of
+from xl_knight.workbook_format import Geometry, hint_text, text_of
 
-Numbers = Mapping[Square, int]
+Values = Mapping[Square, str | float]
 
-_MIN_EDIT_SECONDS = 0.2
-_PAINT_SECONDS_PER_SQUARE, _FRAMES_PER_LINE = 0.0005, 6
+_MIN_EDIT_SECONDS = 0.2  # nobody types an entry in less
+_PAINT_SECONDS_PER_SQUARE = 0.0005
+_FRAMES_PER_LINE = 6
 _MAX_STYLED_CLUES = 1000  # each given step costs several calls
 
 
@@ -50,48 +51,9 @@ class Look(NamedTuple):
         return font._replace(size=self.points(max(font.size, self.number_size)))
 
 
-class PathLine:
-    """Feeds the chart: the name PathLine gets the centre of each step, with x and y from 0 to 1.
-
-    The chart has the Board's own shape, except in format 2, where it is square.
-    """
-
-    def __init__(self, region: SheetRegion, is_square: bool) -> None:
-        self._region, self._is_square = region, is_square
-        self._drawn: list[Cell] | None = None  # None until what an earlier run left is gone
-
-    def show(self, walk: Walk | None) -> bool:
-        """Draw the walk, or with None clear the line. Return whether its cells allow that. It is safe to repeat."""
-        box = self._region.box
-        if box.cols != 2:  # a column that was inserted between the two may hold the user's work
-            return False
-        if self._drawn is None or (walk is None and self._drawn):
-            self._region.rows(0, box.rows).clear_contents()
-            self._drawn = []
-        if walk and box.rows < len(walk.board):
-            return False
-        if walk and walk.path != self._drawn:
-            self._write_changes(walk, self._drawn)
-        return True
-
-    def _write_changes(self, walk: Walk, drawn: list[Cell]) -> None:
-        path, board = walk.path, walk.board
-        shorter, longer = sorted((len(path), len(drawn)))
-        first = shorter if path[:shorter] == drawn[:shorter] else 0
-        longest = max(board.rows, board.cols)
-        height, width = (longest, longest) if self._is_square else (board.rows, board.cols)
-        top, left = (height - board.rows) / 2, (width - board.cols) / 2
-        points: list[list[float | str]] = [
-            [(left + col + 0.5) / width, 1 - (top + row + 0.5) / height] for row, col in map(walk.square, path[first:])
-        ]
-        blanks: list[list[float | str]] = [["", ""]] * (longer - len(path))
-        self._region.rows(first, longer).raw_value = points + blanks
-        self._drawn = path.copy()
-
-
 @waits_for_excel
-class Display(KnightTour):
-    """The port, with what the buttons add: a step back, marks on free squares, and a whole walk at once.
+class Display:
+    """Moves the piece as `KnightTour` does, and adds what the buttons need: a step back, marks, and a whole walk.
 
     `given` steps stay on the Board, in a font of their own. Call `clear` or `take_over` first.
     """
@@ -99,23 +61,22 @@ class Display(KnightTour):
     def __init__(
         self, book: xw.Book, contents: Contents, look: Look, line: PathLine | None, given: Mapping[int, Square]
     ) -> None:
-        self.book, self._contents, self._region, self._look, self._line = book, contents, contents.region, look, line
-        # The run keeps the time, so that it can hear the buttons.
-        super().__init__(self._region.rows(0, self._region.box.rows), 0, look.piece, look.piece_font)
+        self.book = book
+        self._contents = contents
+        self._region = contents.region
+        self._look = look
+        self._line = line
+        self._painter = Painter(book, contents.region)
         self._number_font = style.VISITED._replace(size=look.points(look.number_size))
-        self._piece_size = look.points(style.PIECE.size, 1)
+        piece_size = look.points(style.PIECE.size, 1)
+        self._mover = PieceMover(self._painter, look.piece, look.piece_font, piece_size, self._number_font)
         self._given = {square: step for step, square in given.items()}
         self._holes = dict.fromkeys(contents.holes, HOLE_MARK)
         self._shown: list[Cell] = []
-        self._numbers = contents.numbers
-        self._pieces = {look.piece, *contents.pieces.values()}
+        self._written: dict[Square, str | float] = dict(contents.entries)  # what the cells should hold
         self._marks: dict[Square, str] = {}
         self._are_marks_red = self._has_number_font = False
         self._next_frame = self._next_line = 0.0
-
-    def _prepare_board(self, cells: xw.Range) -> Painter:
-        """Unlike the port, this follows the name Board wherever it moves, and clears it only when asked."""
-        return Painter(self.book, self._region)
 
     def clear(self) -> None:
         """Empty all but the holes, and leave the fonts, as the VBA does."""
@@ -125,14 +86,14 @@ class Display(KnightTour):
             self._painter.fill(self._holes, None)
         else:
             self._painter.clear()
-        self._numbers, self._pieces = {}, {self.piece}
+        self._written = {}
         self.draw_line(None)
 
     def take_over(self, walk: Walk | None) -> None:
         """Paint the walk in place of what the Board held, with no moment at which its steps are gone."""
         with in_one_repaint(self.book):
             self._repaint([walk.square(cell) for cell in walk.path] if walk else [])
-            self._shown, self._pieces = walk.path.copy() if walk else [], {self.piece}
+            self._shown = walk.path.copy() if walk else []
             self.draw_line(walk)
 
     def animate(self, walk: Walk, is_hurried: bool) -> None:
@@ -140,11 +101,12 @@ class Display(KnightTour):
 
         So the line is drawn only now and then, and in a hurry so is the Board.
         """
-        now, frame_seconds = time.monotonic(), min(1, len(walk.board) * _PAINT_SECONDS_PER_SQUARE)
+        now = time.monotonic()
+        frame_seconds = min(1, len(walk.board) * _PAINT_SECONDS_PER_SQUARE)
         if now >= self._next_frame or not is_hurried:
             has_line = now >= self._next_line
             self.show(walk, has_line)
-            self._next_frame = time.monotonic() + frame_seconds * is_hurried
+            self._next_frame = time.monotonic() + frame_seconds if is_hurried else 0
             if has_line:
                 self._next_line = now + _FRAMES_PER_LINE * frame_seconds
 
@@ -178,13 +140,7 @@ class Display(KnightTour):
         wanted = {square: text for square, text in marks.items() if square not in self._given}
         changed = [square for square in {**wanted, **self._marks} if wanted.get(square) != self._marks.get(square)]
         for square, cell in zip(changed, self._unedited_cells(changed), strict=True):
-            if self._are_marks_red:
-                exits_font = style.HINT._replace(size=self._look.points(style.HINT.size, 5))
-                self._painter.set_font(cell, exits_font if square in wanted else self._number_font)
-            else:
-                self._painter.resize(
-                    cell, self._look.points(style.MARK_SIZE, 1) if square in wanted else self._number_font.size
-                )
+            self._set_font_of_mark(cell, is_shown=square in wanted)
             self._painter.write(cell, wanted.get(square, ""))
         self._marks = wanted
 
@@ -192,38 +148,60 @@ class Display(KnightTour):
         self.show_marks({})
         self._are_marks_red = False
 
-    def show_table(self, table: Numbers, font: style.CellFont = style.TABLE) -> None:
+    def show_table(self, table: Values, font: style.CellFont = style.TABLE) -> None:
         with in_one_repaint(self.book):
             self._require_unedited_board(table)
             self._painter.fill({**table, **self._holes}, self._look.sized(font))
-            self._shown, self._numbers, self._marks, self._has_number_font = [], dict(table), {}, False
+            self._shown = []
+            self._written = dict(table)
+            self._marks = {}
+            self._has_number_font = False
             self.draw_line(None)
+
+    def show_typed(self, entries: Values, pieces: Iterable[Square]) -> None:
+        """Put back what the Board once held, in the font for typing."""
+        with in_one_repaint(self.book):
+            self.show_table(entries, style.TYPED)
+            for cell in self._region.cells(pieces):
+                self._mover.display_piece(cell)
 
     def checked_tour(self, board: Board) -> Tour:
         """Read the cells back, and return the tour that the checker finds in them."""
-        route, holes = np.full(len(board), -1, np.int32), set()
+        route = np.full(len(board), -1, np.int32)
+        holes = set()
         for area, cells in self._region.blocks():
             for square, value in self._region.filled(area, cells.raw_value):
-                step = len(board) if value == self.piece and square not in board.without else value
+                step = len(board) if value == self._look.piece and square not in board.without else value
                 if isinstance(step, int | float) and step % 1 == 0 and 1 <= step <= len(board):
                     route[int(step) - 1] = square.row * board.cols + square.col
                 elif text_of(value).strip() == HOLE_MARK:
                     holes.add(square)
         with suppress(InvalidTourError):
-            if holes == self._contents.holes:
+            if holes == self._holes.keys():
                 return tour_from(board, route)
         raise InvalidTourError(
             "The knight has finished, but the Board does not hold a whole tour: some of its cells were changed "
             "during the run. Empty the Board, and start again."
         )
 
+    def _set_font_of_mark(self, cell: xw.Range, is_shown: bool) -> None:
+        """A game's marks get their colour from the sheet's shading, so only their size is set."""
+        if self._are_marks_red:
+            exits_font = style.HINT._replace(size=self._look.points(style.HINT.size, characters=5))
+            self._painter.set_font(cell, exits_font if is_shown else self._number_font)
+        elif is_shown:
+            self._painter.resize(cell, self._look.points(style.MARK_SIZE, 1))
+        else:
+            self._painter.resize(cell, self._number_font.size)
+
     def _paint_changes(self, walk: Walk) -> None:
-        path, shown = walk.path, self._shown
+        path = walk.path
+        shown = self._shown
         here = walk.square(path[-1])
         if self._are_marks_red:
             self.hide_marks()
         if not shown and len(path) == 1:
-            self.display_piece(*self._unedited_cells([here]))
+            self._mover.display_piece(*self._unedited_cells([here]))
         elif shown and path[:-1] == shown:
             self._advance(walk.square(shown[-1]), here)
         elif path == shown[:-1]:
@@ -243,66 +221,67 @@ class Display(KnightTour):
         coming = {square: step for step, square in enumerate(added[:-1], kept + 1)}
         changed = bounds([cell_at(*square) for square in (*gone, *added)])
         self._require_unedited_board(coming, changed)
-        numbers = self._numbers.copy()
+        numbers = self._written.copy()
         for square in gone:
             numbers.pop(square, None)
         numbers |= coming
-        self._painter.fill({**self._given, **numbers, added[-1]: self.piece, **self._holes}, None, changed)
+        self._painter.fill({**self._given, **numbers, added[-1]: self._look.piece, **self._holes}, None, changed)
         old_cell, new_cell = self._region.cells([gone[-1], added[-1]])
         self._painter.set_font(old_cell, self._font_of(gone[-1]))
-        self.display_piece(new_cell)
-        self._numbers = numbers
+        self._mover.display_piece(new_cell)
+        self._written = numbers
 
     def _advance(self, old: Square, new: Square) -> None:
-        self._step = len(self._shown)
-        left_behind = {old: self._step}
+        left_behind = {old: len(self._shown)}
         old_cell, new_cell = self._unedited_cells([old, new], left_behind)
-        self.move_piece(old_cell, new_cell)
+        self._mover.show_move(old_cell, new_cell, len(self._shown))
         if old in self._given:
             self._painter.set_font(old_cell, self._font_of(old))
-        self._numbers |= left_behind
+        self._written |= left_behind
 
     def _retreat(self, old: Square, new: Square) -> None:
         old_cell, new_cell = self._unedited_cells([old, new])
-        self.display_piece(new_cell)
+        self._mover.display_piece(new_cell)
         self._painter.set_font(old_cell, self._font_of(old))
         self._painter.write(old_cell, self._given.get(old, ""))
-        del self._numbers[new]
+        del self._written[new]
 
     def _repaint(self, path: list[Square]) -> None:
         numbers = {square: step for step, square in enumerate(path[:-1], 1)}
         self._require_unedited_board(numbers)
-        piece = dict.fromkeys(path[-1:], self.piece)
+        piece = dict.fromkeys(path[-1:], self._look.piece)
         self._painter.fill({**self._given, **numbers, **piece, **self._holes}, self._number_font)
         for cell in self._region.cells(piece):
-            self.display_piece(cell)
+            self._mover.display_piece(cell)
         highest_first = sorted(self._given.keys() - piece, key=self._given.__getitem__, reverse=True)
         for cell in self._region.cells(highest_first[:_MAX_STYLED_CLUES]):
             self._painter.set_font(cell, self._look.sized(style.GIVEN))
-        self._numbers, self._marks, self._has_number_font = numbers, {}, True
+        self._written = dict(numbers)
+        self._marks = {}
+        self._has_number_font = True
 
     def _font_of(self, square: Square) -> style.CellFont:
         return self._look.sized(style.GIVEN) if square in self._given else self._number_font
 
-    def _unedited_cells(self, squares: list[Square], coming: Numbers | None = None) -> list[xw.Range]:
+    def _unedited_cells(self, squares: list[Square], coming: Values | None = None) -> list[xw.Range]:
         cells = self._region.cells(squares) if squares else []
         self._require_ours([(square, cell.formula) for square, cell in zip(squares, cells, strict=True)], coming or {})
         return cells
 
-    def _require_unedited_board(self, coming: Numbers, within: Area | None = None) -> None:
+    def _require_unedited_board(self, coming: Values, within: Area | None = None) -> None:
         for area, cells in self._region.blocks(within):
             self._require_ours(self._region.filled(area, cells.formula), coming)
 
-    def _require_ours(self, entries: Iterable[tuple[Square, object]], coming: Numbers) -> None:
+    def _require_ours(self, entries: Iterable[tuple[Square, object]], coming: Values) -> None:
         """`coming` are the numbers about to be written. After a busy moment, some may be there already."""
         for square, entry in entries:
             text = text_of(entry).removeprefix("'")
-            if square in self._contents.holes:
-                is_ours = text.strip() == HOLE_MARK
+            if square in self._holes:
+                is_ours = text.strip() in (HOLE_MARK, self._contents.holes[square].strip())
             else:
-                numbers = (text_of(known.get(square)) for known in (self._numbers, coming, self._given))
-                is_ours = not text or text in self._pieces or text in numbers
-            if not is_ours and not re.fullmatch(PASSING_MARK_PATTERN, text):
+                numbers = (text_of(known.get(square)) for known in (self._written, coming, self._given))
+                is_ours = not text or text == self._look.piece or text in numbers
+            if not is_ours and not PASSING_MARK.fullmatch(text):
                 raise InputError(
                     f"Stopped, because {quoted(text)} was put on {self._region.place(square)} during the run, "
                     "and would be lost. Take it off the Board, and start again."

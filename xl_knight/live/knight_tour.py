@@ -1,6 +1,7 @@
-"""The port of the VBA class, member by member. Start moves the piece with it too.
+"""The port of the VBA class, member by member.
 
-It chooses its moves with a `Walk`, and has a `Painter` write the cells. Each member waits while Excel is busy.
+It chooses its moves with a `Walk`, and shows them as a `PieceMover`. The button Start uses the same two, through
+`Playback` and `Display`. Each member waits while Excel is busy.
 """
 
 import math
@@ -19,7 +20,41 @@ from xl_knight.tours.rules.table import warnsdorff
 from xl_knight.tours.rules.walk import RandomSource, Walk
 
 
-class KnightTour:
+class PieceMover:
+    """The part of the VBA class that shows a move: it gives cells a text and a font."""
+
+    def __init__(
+        self,
+        painter: Painter,
+        piece: str,
+        piece_font: str,
+        piece_size: float = style.PIECE.size,
+        number_font: style.CellFont = style.VISITED,
+    ) -> None:
+        self.piece = piece
+        self.piece_font = piece_font
+        self._painter = painter
+        self._piece_size = piece_size
+        self._number_font = number_font
+
+    def display_piece(self, square: xw.Range) -> None:
+        self._painter.set_font(square, style.PIECE._replace(size=self._piece_size, name=self.piece_font))
+        self._painter.write(square, self.piece)
+
+    def remove_piece(self, square: xw.Range) -> None:
+        """Give the square the font of a visited one. As in the VBA, its value stays."""
+        self._painter.set_font(square, self._number_font)
+
+    def show_move(self, from_square: xw.Range, to_square: xw.Range, step: int) -> None:
+        """Move the piece at once, and leave `step` behind."""
+        # The piece is put down before it is lifted. Wherever Python is killed, it is then still on the board,
+        # and the next Start knows the numbers for its own.
+        self.display_piece(to_square)
+        self.remove_piece(from_square)
+        self._painter.write(from_square, step)
+
+
+class KnightTour(PieceMover):
     """Moves a piece over a range by Warnsdorff's rule, leaving the number of each step behind.
 
     A square is an xlwings range of one cell. `delay` is in seconds, and `rng` is anything with `random()`.
@@ -34,10 +69,10 @@ class KnightTour:
         piece_font: str = style.TEXT_FONT,
         rng: RandomSource | None = None,
     ) -> None:
-        self.delay, self.piece, self.piece_font = delay, piece, piece_font
+        self.delay = delay
         self._rng = random.Random() if rng is None else rng
-        self._number_font, self._piece_size = style.VISITED, style.PIECE.size
         self.board_area = board_area
+        super().__init__(self._painter, piece, piece_font)
 
     @property
     def board_area(self) -> xw.Range:
@@ -48,16 +83,14 @@ class KnightTour:
     def board_area(self, cells: xw.Range) -> None:
         if not isinstance(cells, xw.Range):
             raise InputError(f"{quoted(cells)} is not an xlwings range. Pass book.names['Board'].refers_to_range.")
-        self._painter, self._board_area = self._prepare_board(cells), cells
-        self._walk: Walk | None = None
-        self._step = 1  # the step that the piece is on, which is the next number to leave behind
-        self._last_move = 0.0
-
-    def _prepare_board(self, cells: xw.Range) -> Painter:
         painter = retry_while_busy(lambda: Painter(cells.sheet.book, region_of(cells)))
         painter.region.require_live_size()
         painter.clear()
-        return painter
+        self._painter = painter
+        self._board_area = cells
+        self._walk: Walk | None = None
+        self._step = 1  # the step that the piece is on, which is the next number to leave behind
+        self._last_move = 0.0
 
     @property
     def delay(self) -> float:
@@ -85,24 +118,15 @@ class KnightTour:
         return self._painter.cell(self._walk.square(moves[0])) if moves else None
 
     def display_piece(self, square: xw.Range) -> None:
-        self._painter.set_font(square, style.PIECE._replace(size=self._piece_size, name=self.piece_font))
-        self._painter.write(square, self.piece)
+        super().display_piece(square)
         self._last_move = self._last_move or time.monotonic()
-
-    def remove_piece(self, square: xw.Range) -> None:
-        """Give the square the font of a visited one. As in the VBA, its value stays."""
-        self._painter.set_font(square, self._number_font)
 
     def move_piece(self, from_square: xw.Range, to_square: xw.Range) -> None:
         """Wait until `delay` has passed since the last move began, then move the piece and leave a number."""
         now = time.monotonic()
         self._last_move = max(now, (self._last_move or now) + self._delay)
         time.sleep(self._last_move - now)
-        # The piece is put down before it is lifted. Wherever Python is killed, it is then still on the board,
-        # and the next Start knows the numbers for its own.
-        self.display_piece(to_square)
-        self.remove_piece(from_square)
-        self._painter.write(from_square, self._step)
+        self.show_move(from_square, to_square, self._step)
         self._step += 1
 
 

@@ -6,10 +6,8 @@ from pathlib import Path
 import xlwings as xw
 
 from xl_knight.errors import InvalidTourError, KnightError
-from xl_knight.live.hosts import excel
 from xl_knight.live.hosts.busy import retry_while_busy
-from xl_knight.live.hosts.calc import bridge
-from xl_knight.live.hosts.opening import open_with_macros
+from xl_knight.live.hosts.opening import open_with_macros, program_of
 from xl_knight.live.sheet.defined_names import DefinedNames
 from xl_knight.tours.tour import Tour, summary
 from xl_knight.workbook_format import LAUNCHER_CELLS, LAUNCHER_SHEET, text_of
@@ -24,8 +22,7 @@ def try_start(path: Path) -> tuple[list[str], bool]:
     lines: list[str] = []
     try:
         with open_with_macros(path) as book:
-            is_excel = excel.can_be_driven()
-            lines.append(f"Excel {retry_while_busy(lambda: book.app.version)}" if is_excel else bridge.calc_version())
+            lines.append(program_of(book))
             started = time.monotonic()
             status = _press_start(book)
             lines.append(f"Start: {status} ({time.monotonic() - started:.1f} s)")

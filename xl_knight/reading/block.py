@@ -16,11 +16,11 @@ from xl_knight.reading.grid import (
     GridOrError,
     ReadOptions,
     UnreadableError,
+    grid_of,
     is_dense,
 )
-from xl_knight.reading.symbols import grid_of
-from xl_knight.reading.table import AXES, BLANK, MISSING, Table
 from xl_knight.tours.board import MAX_SQUARES
+from xl_knight.tours.cells.table import AXES, BLANK, MISSING, Table
 
 _MAX_TYPOS = 2  # numbers that are too high
 _RANGE = " If the board is a block of cells, you can say which, as in --range B3:I10."

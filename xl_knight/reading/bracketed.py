@@ -10,9 +10,8 @@ from typing import NamedTuple
 
 from xl_knight.errors import InputError
 from xl_knight.reading.cells import on_a_line, table_of
-from xl_knight.reading.grid import Grid, GridOrError, ReadOptions, UnreadableError
+from xl_knight.reading.grid import Grid, GridOrError, ReadOptions, UnreadableError, grid_of
 from xl_knight.reading.page import parts_of_block
-from xl_knight.reading.symbols import grid_of
 from xl_knight.workbook_format import JSON_FORMAT, JSON_VERSION
 
 # Three entries or more, with no bracket among them. A row may run over several lines.

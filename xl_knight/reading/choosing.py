@@ -19,15 +19,15 @@ from xl_knight.reading.grid import (
     GridOrError,
     ReadOptions,
     UnreadableError,
+    grid_of,
     tours_among,
 )
 from xl_knight.reading.lists import read_lists
 from xl_knight.reading.page import parts_of_page
 from xl_knight.reading.spaced import read_spaced
 from xl_knight.reading.surroundings import row_in_a_caption_error
-from xl_knight.reading.symbols import grid_of
-from xl_knight.reading.table import Table
 from xl_knight.reading.workbook import Workbook, read_named_boards, title_in
+from xl_knight.tours.cells.table import Table
 
 _MAX_CELLS_IN_A_LIST = 1_000_000
 

@@ -9,7 +9,7 @@ from heapq import nlargest
 
 from xl_knight.reading.cells import Cells, in_a_cell, on_a_line, table_of
 from xl_knight.reading.edges import are_labels, is_ruled_line
-from xl_knight.reading.table import Table
+from xl_knight.tours.cells.table import Table
 
 _SAMPLE = 500  # lines
 _PUNCTUATION = re.compile(r"[\[\](){}&\\:=]")

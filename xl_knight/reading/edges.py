@@ -6,8 +6,8 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from xl_knight.reading.table import AXES, BLANK, MISSING, Axis, Table, Values
 from xl_knight.tours.board import JUMPS, column_name
+from xl_knight.tours.cells.table import AXES, BLANK, MISSING, Axis, Table, Values
 
 _BOX_DRAWING = "\u2500-\u257f"
 _RULED_LINE = re.compile(rf"[-=_~`\s+|:{_BOX_DRAWING}]*")

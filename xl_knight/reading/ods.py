@@ -23,7 +23,7 @@ class OdsWorkbook:
         self._row = self._col = self._row_repeats = self._shapes_open = 0
         self._cell: dict[str, str] | None = None
         self._text: list[str] = []
-        self._cells_of_row: list[tuple[int, str, bool]] = []  # column, text, and whether it is a number
+        self._cells_of_row: list[tuple[int, str | float]] = []  # each with its column
         parser = expat.ParserCreate()
         parser.StartElementHandler, parser.EndElementHandler = self._open, self._close
         parser.CharacterDataHandler = self._read
@@ -83,7 +83,9 @@ class OdsWorkbook:
         if text.strip():
             if self._col + repeats > MAX_COLS:
                 raise ValueError("column outside the sheet")
-            self._cells_of_row += [(col, text, is_number) for col in range(self._col, self._col + repeats)]
+            self._cells_of_row += [
+                (col, float(text) if is_number else text) for col in range(self._col, self._col + repeats)
+            ]
         self._col += repeats
         self._cell = None
 
@@ -92,7 +94,7 @@ class OdsWorkbook:
             raise ValueError("row outside the sheet")
         cells.keep_to_limits(more=self._row_repeats * len(self._cells_of_row))
         for row in range(self._row, self._row + self._row_repeats) if self._cells_of_row else ():
-            for col, text, is_number in self._cells_of_row:
-                (cells.add_stored_number if is_number else cells.add)(row, col, text)
+            for col, value in self._cells_of_row:
+                cells.add_value(row, col, value)
         self._row += self._row_repeats
         self._cells_of_row = []

@@ -19,7 +19,7 @@ from xl_knight.reading.grid import (
     UnreadableError,
     tours_among,
 )
-from xl_knight.reading.table import AXES, MISSING, Axis, Table
+from xl_knight.tours.cells.table import AXES, MISSING, Axis, Table
 
 _MAX_PIECES = 20_000
 _MAX_STACKED = 64

@@ -17,7 +17,7 @@ from xl_knight.reading.cells import on_a_line, table_of
 from xl_knight.reading.edges import are_labels, is_caption, is_ruled_line
 from xl_knight.reading.grid import Grid, GridOrError, ReadOptions, tours_among
 from xl_knight.reading.page import is_among_the_widest, parts_of_block
-from xl_knight.reading.table import Table, is_word
+from xl_knight.tours.cells.table import Table, is_word
 
 # Frames, and the brackets that R and others print. A comma inside a number is a decimal comma.
 _PUNCTUATION = re.compile(r"[|\[\]{};&\\]|,(?!\d)|(?<!\d),|(?<=\s)\((?=\s)|^\s*\(|\)(?=\s*$)")

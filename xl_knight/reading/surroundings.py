@@ -12,8 +12,8 @@ from xl_knight.reading.edges import is_ruled_line
 from xl_knight.reading.grid import BLANK_MARK, Grid, GridOrError, ReadOptions, UnreadableError, tours_among
 from xl_knight.reading.list_board import Entry, Notation, SquareList, is_mostly_legal, part_of_list
 from xl_knight.reading.streams import ADDRESS, FEN, KINDS_OF_LIST, START, WORD, Lines, names_in
-from xl_knight.reading.table import is_word
 from xl_knight.tours.board import Square, is_jump
+from xl_knight.tours.cells.table import is_word
 
 _IN_BRACKETS = re.compile(r"[(\[][\d, ]{3,7}[)\]]")
 _AXIS = re.compile(r"(?:(?<![A-Za-z])(?i:row|col|column|[rcxy])|Row|Col|Column)(?![a-z])")

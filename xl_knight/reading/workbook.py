@@ -14,9 +14,8 @@ from xml.parsers import expat
 from xl_knight.addresses import MAX_COLS, MAX_ROWS, Area, board_of, bounds, cell_at, parse_reference
 from xl_knight.errors import InputError, quoted
 from xl_knight.reading.cells import DefinedName
-from xl_knight.reading.grid import LINES_ABOVE, Grid, GridOrError, ReadOptions, UnreadableError
+from xl_knight.reading.grid import LINES_ABOVE, Grid, GridOrError, ReadOptions, UnreadableError, grid_of
 from xl_knight.reading.ods import OdsWorkbook
-from xl_knight.reading.symbols import grid_of
 from xl_knight.reading.xlsx import XlsxWorkbook
 from xl_knight.tours.board import MAX_SQUARES, free_mask
 

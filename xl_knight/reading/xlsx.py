@@ -129,11 +129,13 @@ class _SheetReader:
             cells.values.append(int(text))
         elif kind is None or not text.strip():
             if kind not in (None, "str") and self.is_formula:
-                cells.add(self.row, self.col, NO_RESULT)
+                cells.add_typed(self.row, self.col, NO_RESULT)
         elif kind == "n":
-            cells.add_stored_number(self.row, self.col, text.strip())
+            cells.add_number(self.row, self.col, float(text))
         elif kind == "b":
-            cells.add(self.row, self.col, "TRUE" if int(text) else "FALSE")
+            cells.add_typed(self.row, self.col, "TRUE" if int(text) else "FALSE")
         else:
-            cells.add(self.row, self.col, (self.strings[int(text)] if kind == "s" else text).replace("_x000D_", ""))
+            cells.add_typed(
+                self.row, self.col, (self.strings[int(text)] if kind == "s" else text).replace("_x000D_", "")
+            )
         self.kind, self.text, self.is_value, self.is_formula, self.is_phonetic = None, "", False, False, False

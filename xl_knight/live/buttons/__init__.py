@@ -11,7 +11,7 @@ import xlwings as xw
 
 from xl_knight.errors import KnightError
 from xl_knight.live.buttons.context import ActionContext
-from xl_knight.live.buttons.keep import keep
+from xl_knight.live.buttons.keep import keep_tour
 from xl_knight.live.buttons.panel import PanelWording
 from xl_knight.live.buttons.play import play_by_hand
 from xl_knight.live.buttons.solve import solve_the_board
@@ -32,7 +32,7 @@ ACTIONS: dict[str, Action] = {
     "solve": solve_the_board,
     "clear": clear,
     "play": play_by_hand,
-    "keep": keep,
+    "keep": keep_tour,
 }
 
 
@@ -87,6 +87,7 @@ def _conclude(control: RunControl, ending: Ending) -> Ending:
     if ending.kind == "resting":
         return ending
     is_in_status = control.status.say(ending.message)
+    ending = ending.adding(control.status.reminder)
     if control.launcher:
         control.launcher.finish("" if is_in_status or ending.kind == "stopped" else ending.message)
     elif not is_in_status and ending.kind == "finished":

@@ -1,15 +1,17 @@
 """What an action works with: the run's control, the settings, and the Board with its frame."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import xlwings as xw
 
+from xl_knight import style
 from xl_knight.errors import InputError
+from xl_knight.live.buttons.keeper import Keeper
 from xl_knight.live.buttons.panel import Panel
 from xl_knight.live.buttons.resizing import redraw
-from xl_knight.live.display import Display, Look, PathLine
+from xl_knight.live.display import Display, Look
 from xl_knight.live.hosts.busy import optional_call, waits_for_excel
+from xl_knight.live.path_line import PathLine
 from xl_knight.live.run import RunControl
 from xl_knight.live.run.launcher_sheet import Click
 from xl_knight.live.sheet.defined_names import DefinedNames
@@ -18,34 +20,37 @@ from xl_knight.live.sheet.inspection import Contents, inspect_board
 from xl_knight.live.sheet.regions import SheetRegion
 from xl_knight.tours.board import Square
 from xl_knight.tours.faults import Fault
-from xl_knight.workbook_format import FrameNote, Geometry
+from xl_knight.workbook_format import Geometry
 
 
 @waits_for_excel
 class ActionContext:
     def __init__(self, book: xw.Book, control: RunControl) -> None:
-        self.book, self.control = book, control
+        self.book = book
+        self.control = control
         names = DefinedNames(book)
         # A refusal needs somewhere to go even if there is no Board.
         control.status.cell = optional_call(lambda: names.find("Status", book.sheets.active.name), book)
         self.panel = Panel(book, names)
         control.status.cell = self.panel.output("Status")
         self._look = self.panel.look()
-        self._frame: Frame | None = None
+        self.keeper = Keeper(book, self.panel, control)
         self._has_twin = self.panel.output("PathFrame") is not None
 
     def read_board(self) -> Contents:
         """Bring the Board into step with `Size`, and return what it then holds."""
         self.redraw()
-        return self.inspect(self.panel.board)
+        contents = self.inspect(self.panel.board)
+        self.keeper.remind(self.keeper.can_bring_back(contents))
+        return contents
 
     def find_frame(self) -> None:
-        self._frame = Frame.around(self.panel.board)
+        self.keeper.frame = Frame.around(self.panel.board)
 
     def redraw(self) -> None:
-        self._frame, has_new_size = redraw(self.panel)
-        if self._frame:
-            optional_call(self._frame.restore_shading, self.book)
+        has_new_size = redraw(self.panel, self.keeper)
+        if frame := self.keeper.frame:
+            optional_call(frame.restore_shading, self.book)
         if has_new_size and (line := self._line()):
             optional_call(lambda: line.show(None), self.book)  # even if the button then refuses, no old path stays
 
@@ -53,8 +58,7 @@ class ActionContext:
         return inspect_board(region, self._look.piece)
 
     def require_nothing_typed(self, contents: Contents) -> None:
-        launcher = self.control.launcher
-        if launcher and launcher.format >= 2:  # Solve and Clear came with format 2
+        if self.keeper.has_undo_button:
             contents.require_nothing_typed("Press Solve to keep the typed steps, or Clear to remove them.")
         contents.require_nothing_typed("Empty the Board, or give that name to other cells.")
 
@@ -71,7 +75,8 @@ class ActionContext:
 
     def display(self, contents: Contents, given: Mapping[int, Square] | None = None) -> Display:
         if contents.region is self.panel.board:
-            geometry = Geometry(self.note.size, self.note.room) if self._frame and self._has_twin else None
+            frame = self.keeper.frame
+            geometry = Geometry(frame.note.size, frame.note.room) if frame and self._has_twin else None
             return Display(self.book, contents, self._look._replace(geometry=geometry), self._line(), given or {})
         # An example has its own sheet, with small squares. xlwings will not show it if another Excel is in front.
         sheet = contents.region.sheet
@@ -82,21 +87,19 @@ class ActionContext:
     def cleared_display(self, contents: Contents, seed: int | None) -> Display:
         """`seed` is the one that would repeat the run, if any would."""
         display = self.display(contents)
+        is_the_board = contents.region is self.panel.board
+        if is_the_board:
+            self.keeper.set_aside(contents)
         display.clear()
-        self.update_note(hints=0, given=frozenset())
+        if is_the_board:
+            self.keeper.update_note(hints=0, given=frozenset())
         self.panel.write("LastSeed", "" if seed is None else seed)
         return display
 
-    @property
-    def note(self) -> FrameNote:
-        return self._frame.note if self._frame else FrameNote((0, 0), (0, 0))
-
-    def update_note(self, **changes: Any) -> None:
-        """The note is kept in the sheet, so that it is saved with the Board."""
-        if self._frame and (note := self.note._replace(**changes)) != self.note:
-            self._frame = frame = Frame.around(self.panel.board)
-            if frame:
-                optional_call(lambda: frame.write_note(note), self.book)
+    def show_table(self, contents: Contents, table: Mapping[Square, int], font: style.CellFont) -> None:
+        self.keeper.set_aside(contents)
+        self.display(contents).show_table(table, font)
+        self.keeper.update_note(hints=0, given=None)
 
     def square_under(self, click: Click) -> Square | None:
         region = self.panel.board.refreshed()
@@ -112,4 +115,4 @@ class ActionContext:
 
     def _line(self) -> PathLine | None:
         cells = self.panel.output("PathLine")
-        return PathLine(cells, is_square=self._frame is not None and not self._has_twin) if cells else None
+        return PathLine(cells, is_square=self.keeper.frame is not None and not self._has_twin) if cells else None

@@ -17,9 +17,11 @@ from xl_knight.live.run import Ending
 from xl_knight.tours.tour import Tour, tour_from
 
 
-def keep(context: ActionContext) -> Ending:
+def keep_tour(context: ActionContext) -> Ending:
     """`Size` is not read, since a new one would clear the tour."""
+    context.find_frame()
     contents = context.inspect(context.panel.board)
+    context.keeper.remind(context.keeper.can_bring_back(contents))
     position = contents.position
     if position.placed == len(contents.board) and (fault := contents.faults.along_the_path()):
         raise context.refusal(fault, "Not a tour")

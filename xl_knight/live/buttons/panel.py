@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from typing import TypeVar
 
 import xlwings as xw
@@ -105,7 +106,9 @@ class Panel:
     """Only `Board` is required. A setting that is missing or empty has its default."""
 
     def __init__(self, book: xw.Book, names: DefinedNames) -> None:
-        self.book, self._names, self.board = book, names, names.board()
+        self.book = book
+        self.board = names.board()
+        self._names = names
         self._sheet = self.board.sheet.name
         self._regions: dict[str, NamedRegion | None] = {}
 
@@ -124,7 +127,8 @@ class Panel:
 
     def frames(self) -> tuple[Area, Area] | None:
         """Return the frames of the Board and of its twin. Before format 3 a sheet had neither."""
-        board, twin = self.output("BoardFrame"), self.output("PathFrame")
+        board = self.output("BoardFrame")
+        twin = self.output("PathFrame")
         return (board.part(list).box, twin.part(list).box) if board and twin else None
 
     def write(self, name: str, value: str | int) -> None:
@@ -165,6 +169,12 @@ class Panel:
     def has_end_square(self) -> bool:
         return _squeezed(self._text("EndSquare")) not in ("", *NO_SQUARE)
 
+    def names_another_square(self, name: str, board: Board, square: Square) -> bool:
+        text = self._text(name)
+        with suppress(InputError):
+            return _squeezed(text) not in ("", *NO_SQUARE) and board.square(text) != square
+        return True
+
     def look(self) -> Look:
         return Look(
             self._read("Piece", _parse_piece, style.KNIGHT),
@@ -192,10 +202,15 @@ class Panel:
 
 
 class PanelWording(Wording):
-    """`on_the_board` are the ends that a step settles, and no setting. Undo can take back steps up to `last_played`."""
+    """`on_the_board` are the ends that a step settles, and no setting. Undo can take back steps up to `last_played`.
 
-    def __init__(self, on_the_board: Collection[str] = (), last_played: int = 0) -> None:
-        self._on_the_board, self._last_played = on_the_board, last_played
+    `has_backup` says that it would bring back earlier work instead, until Play is pressed.
+    """
+
+    def __init__(self, on_the_board: Collection[str] = (), last_played: int = 0, has_backup: bool = False) -> None:
+        self._on_the_board = on_the_board
+        self._last_played = last_played
+        self._buttons = "Play, and then Undo" if has_backup else "Undo"
 
     def name(self, option: Option) -> str:
         return _CELLS.get(option, option.replace("_", " "))
@@ -218,7 +233,7 @@ class PanelWording(Wording):
 
     def forget(self, first: int, last: int) -> str:
         if last == self._last_played:
-            return f"go back to step {first - 1} (press Undo {counted(last - first + 1, 'time')})"
+            return f"go back to step {first - 1} (press {self._buttons} {counted(last - first + 1, 'time')})"
         return f"delete step {first}" if first == last else f"delete the steps from {first} to {last}"
 
 

@@ -9,14 +9,16 @@ import time
 from xl_knight.errors import InputError
 from xl_knight.live.buttons.context import ActionContext
 from xl_knight.live.buttons.playback import completion
+from xl_knight.live.buttons.restoring import restore
 from xl_knight.live.display import Display
-from xl_knight.live.hosts.calc.engine import in_one_repaint
+from xl_knight.live.hosts.extras import in_one_repaint
 from xl_knight.live.run import Ending, StoppedError
 from xl_knight.live.run.launcher_sheet import HINT, UNDO, Click, LauncherSheet
+from xl_knight.live.sheet.inspection import Contents
 from xl_knight.tours.board import Square, counted
+from xl_knight.tours.cells.meaning import BEST_MARK, LEGAL_MARK
 from xl_knight.tours.deadline import Deadline
 from xl_knight.tours.game import Game, Hint
-from xl_knight.workbook_format import BEST_MARK, LEGAL_MARK
 
 SECONDS_FOR_A_HINT = 5
 _POLL_SECONDS = 0.03
@@ -26,41 +28,77 @@ def play_by_hand(context: ActionContext) -> Ending:
     if (launcher := context.control.launcher) is None:
         raise InputError("Play needs the buttons of a macro workbook or of the add-in.")
     contents = context.read_board()
-    request = context.panel.request(contents.board, "EndSquare")
-    steps = context.steps(contents)
+    if launcher.next_click() == UNDO and not launcher.started_by_play and context.keeper.can_bring_back(contents):
+        return _bring_back(context, launcher)
     # Undo and Hint mean the finished tour, but Play itself means a new game.
-    if contents.position.is_tour and launcher.started_by_play:
+    return _play(context, launcher, contents, is_new=contents.position.is_tour and launcher.started_by_play)
+
+
+def _play(
+    context: ActionContext, launcher: LauncherSheet, contents: Contents, is_new: bool = False, remark: str = ""
+) -> Ending:
+    keeper = context.keeper
+    steps = {} if is_new else context.steps(contents)
+    settings = [] if len(contents.board) in steps and not contents.position.is_tour else ["EndSquare"]
+    request = context.panel.request(contents.board, *settings)
+    if is_new:
         context.require_nothing_typed(contents)
-        steps = {}
+    if is_new or contents.is_stale:
+        keeper.set_aside(contents)
     game = Game(contents.board, steps, request.closed, request.end)
     display = context.display(contents, game.given)
     display.take_over(game.walk)
-    context.update_note(given=None, hints=context.note.hints if game.path else 0)
-    return _Player(context, launcher, display, game).play()
+    keeper.update_note(given=None, hints=keeper.note.hints if game.path else 0)
+    return _Player(context, launcher, display, game, remark).play()
+
+
+def _bring_back(context: ActionContext, launcher: LauncherSheet) -> Ending:
+    """Answer the Undo that is next in the queue. A game goes on from where it was."""
+    launcher.take_click()
+    work, contents = restore(context)
+    remark = "Your game is back." if work == "game" else "Your steps are back."
+    position = contents.position
+    if position.is_tour:
+        return Ending(completion(position.is_closed)).adding(remark)
+    was_playing = contents.pieces and context.keeper.note.given is None
+    if was_playing and not contents.is_stale and not contents.impossible_step():
+        return _play(context, launcher, contents, remark=f"{remark} ")
+    return Ending(remark)
 
 
 class _Player:
-    def __init__(self, context: ActionContext, launcher: LauncherSheet, display: Display, game: Game) -> None:
-        self._context, self._launcher, self._display, self._game = context, launcher, display, game
+    def __init__(
+        self, context: ActionContext, launcher: LauncherSheet, display: Display, game: Game, remark: str
+    ) -> None:
+        self._context = context
+        self._launcher = launcher
+        self._display = display
+        self._game = game
         self._idle_seconds = launcher.idle_seconds()
-        self._hints = context.note.hints
+        self._hints = context.keeper.note.hints
         self._hinted: Square | None = None
-        self._remark = ""  # about the latest click
+        self._remark = remark  # about the latest click
         self._must_move_the_cursor = True
 
     def play(self) -> Ending:
-        game, display = self._game, self._display
+        game = self._game
+        display = self._display
         try:
-            entries = self._new_entries()
+            self._context.control.listen(is_playing=True)
             while True:
-                for entry in entries:
+                while entry := self._launcher.next_click():
+                    if entry == UNDO and self._is_empty() and self._context.keeper.label:
+                        display.show(None)
+                        return _bring_back(self._context, self._launcher)
+                    self._launcher.take_click()
                     self._apply(entry)
+                self._context.keeper.remind(self._is_empty())
                 with in_one_repaint(display.book):
                     display.show(game.walk)
                     if game.is_won:
                         break
                     self._prompt()
-                if not (entries := self._wait_for_entries()):
+                if not self._wait_for_a_click():
                     return Ending("The game is resting", "resting")
         except StoppedError:
             display.hide_marks()
@@ -71,23 +109,28 @@ class _Player:
         hints = counted(self._hints, "hint") if self._hints else "no hints"
         return Ending(f"{completion(tour.is_closed)}, with {hints}{but}.")
 
-    def _new_entries(self) -> list[Click | str]:
-        self._context.control.listen(is_playing=True)
-        return self._launcher.take_clicks()
+    def _is_empty(self) -> bool:
+        return not self._game.path and not self._game.given
 
-    def _wait_for_entries(self) -> list[Click | str]:
-        """Return none if the game has been idle for too long."""
+    def _wait_for_a_click(self) -> bool:
+        """Return False if the game has been idle for too long."""
         idle_from = time.monotonic() + self._idle_seconds
-        while not (entries := self._new_entries()) and time.monotonic() < idle_from:
+        while True:
+            self._context.control.listen(is_playing=True)
+            if self._launcher.next_click():
+                return True
+            if time.monotonic() >= idle_from:
+                break
             time.sleep(_POLL_SECONDS)
-        if not entries and self._launcher.format < 3:
+        if self._launcher.format < 3:
             raise StoppedError  # that VBA cannot go on with a game at a click
-        return entries
+        return False
 
     def _apply(self, entry: Click | str) -> None:
         game = self._game
         if entry == UNDO:
-            self._remark, self._hinted = "" if game.path else "There is no move to take back. ", None
+            self._remark = "" if game.path else "There is no move to take back. "
+            self._hinted = None
             self._must_move_the_cursor = True
             game.undo()
         elif entry == HINT and not game.is_won:
@@ -104,13 +147,16 @@ class _Player:
         remark = f"Hint: {self._words_for(hint)} "
         if hint.kind != "unknown" and (hint.square or remark) not in (self._hinted, self._remark):
             self._hints += 1  # the same hint again is free
-            self._context.update_note(hints=self._hints)
-        self._remark, self._hinted = remark, hint.square
+            self._context.keeper.update_note(hints=self._hints)
+        self._remark = remark
+        self._hinted = hint.square
 
     def _words_for(self, hint: Hint) -> str:
-        game, name = self._game, self._game.board.name
+        game = self._game
+        name = game.board.name
         tour = "closed tour" if game.closed else "tour"
-        tour += f" that ends on {name(game.end)}" if game.end else ""
+        if game.end:
+            tour += f" that ends on {name(game.end)}"
         if hint.square:
             return f"{'go to' if game.path else 'start on'} {name(hint.square)}. There is a whole {tour} that way."
         if hint.kind == "unknown":
@@ -131,8 +177,12 @@ class _Player:
             self._context.select_beside(game.path[-1].row if game.path else 0)
             self._must_move_the_cursor = False
         following = game.given.get(len(game.path) + 1)
-        next_move = "any" if not game.path else str(len(game.path) + 1) if following in moves else "lit"
-        self._launcher.note_next_move(next_move)
+        if not game.path:
+            self._launcher.note_next_move("any")
+        elif following in moves:
+            self._launcher.note_next_move(str(len(game.path) + 1))
+        else:
+            self._launcher.note_next_move("lit")
         if not game.path:
             state = "Playing: click a square to start."
         elif not moves:

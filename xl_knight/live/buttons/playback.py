@@ -33,8 +33,12 @@ class Playback:
         backs_up: bool = False,
         pauses: bool = False,
     ) -> None:
-        self.control, self.display, self.walk, self.rule = control, display, walk, rule
-        self.backs_up, self.pauses = backs_up, pauses
+        self.control = control
+        self.display = display
+        self.walk = walk
+        self.rule = rule
+        self.backs_up = backs_up
+        self.pauses = pauses
         self.title = "Running"
         self.tally = Tally()
         self._reason_for_pause = self._note_on_the_board = ""

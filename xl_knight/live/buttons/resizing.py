@@ -8,40 +8,41 @@ from contextlib import nullcontext
 
 from xl_knight.addresses import Area
 from xl_knight.errors import InputError, quoted
+from xl_knight.live.buttons.keeper import Keeper
 from xl_knight.live.buttons.panel import Panel
 from xl_knight.live.display import Display
-from xl_knight.live.hosts.calc.engine import in_one_repaint
+from xl_knight.live.hosts.extras import in_one_repaint
 from xl_knight.live.sheet.frame import Frame, entries_in
 from xl_knight.live.sheet.inspection import Contents, inspect_board
 from xl_knight.live.sheet.painter import refused_if_protected
 from xl_knight.live.sheet.regions import SheetRegion
-from xl_knight.workbook_format import HOLE_MARK
+from xl_knight.tours.cells.meaning import HOLE_MARK
 
 Size = tuple[int, int]
 
 
-def redraw(panel: Panel) -> tuple[Frame | None, bool]:
-    """Return the frame, if the Board has one, and whether its size is new. It is safe to repeat."""
+def redraw(panel: Panel, keeper: Keeper) -> bool:
+    """Give the keeper the frame, if the Board has one, and return whether its size is new. It is safe to repeat."""
     region = panel.find_board_again()
-    frame = Frame.around(region)
+    keeper.frame = frame = Frame.around(region)
     actual = (region.box.rows, region.box.cols)
     if frame is None:
         if panel.output("PathLine") and panel.size() not in (None, actual):
             raise InputError(
                 "Size cannot redraw a Board that was moved away from its labels. Move it back, or empty Size."
             )
-        return None, False
+        return False
     asked = panel.size()
     size = actual if asked in (None, frame.note.size) else asked or actual
     if size != actual:
         _require_room(region, frame, size, panel.frames())
     is_new = size != actual or actual != frame.note.size
     if is_new:
-        _clear_what_a_run_left(panel, size, was_reshaped=actual != frame.note.size)
+        _clear_the_path(panel, keeper, size, was_reshaped=actual != frame.note.size)
     with refused_if_protected(region), in_one_repaint(panel.book) if is_new else nullcontext():
         if size != actual:
             region.redefine(_area_for(region, size))
-            frame = Frame.around(panel.find_board_again()) or frame
+            keeper.frame = frame = Frame.around(panel.find_board_again()) or frame
         frame.relabel()
         if is_new and (frames := panel.frames()):
             frame.fit(frames)
@@ -49,7 +50,7 @@ def redraw(panel: Panel) -> tuple[Frame | None, bool]:
         if asked not in (None, size):
             panel.write("Size", "{}x{}".format(*size))
         frame.write_note(frame.note._replace(size=size))
-    return frame, is_new
+    return is_new
 
 
 def _area_for(region: SheetRegion, size: Size) -> Area:
@@ -61,7 +62,8 @@ def _require_room(region: SheetRegion, frame: Frame, size: Size, frames: tuple[A
     name = "{}x{}".format(*size)
     rows, cols = frame.note.room
     if frames:  # the user may have deleted many rows or columns
-        rows, cols = min(rows, frames[0].bottom - region.box.top), min(cols, frames[0].right - region.box.left)
+        rows = min(rows, frames[0].bottom - region.box.top)
+        cols = min(cols, frames[0].right - region.box.left)
     if size[0] > rows or size[1] > cols:
         raise InputError(
             f"Size {name} is too big: this sheet has room for {rows}x{cols}. Choose a smaller Size, or build a larger "
@@ -81,18 +83,19 @@ def _require_room(region: SheetRegion, frame: Frame, size: Size, frames: tuple[A
                 )
 
 
-def _clear_what_a_run_left(panel: Panel, size: Size, was_reshaped: bool) -> None:
+def _clear_the_path(panel: Panel, keeper: Keeper, size: Size, was_reshaped: bool) -> None:
     """Typed steps stay in their cells, and so must not end up outside the Board."""
     look = panel.look()
     contents = inspect_board(panel.board, look.piece)
     if not contents.typed or (was_reshaped and contents.left_by_run_before_resize):
+        keeper.set_aside(contents)
         Display(panel.book, contents, look, None, {}).clear()
     else:
         _require_steps_inside(contents, size)
 
 
 def _require_steps_inside(contents: Contents, size: Size) -> None:
-    for square in (*contents.numbers, *contents.pieces):
+    for square in contents.entries:
         if square.row >= size[0] or square.col >= size[1]:
             raise InputError(
                 "Size {}x{} would leave out the step on {}. Press Clear first. Nothing was changed.".format(

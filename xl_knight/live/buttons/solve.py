@@ -6,59 +6,70 @@ from xl_knight.live.buttons.panel import PanelWording
 from xl_knight.live.buttons.playback import Playback, completion
 from xl_knight.live.run import Ending
 from xl_knight.live.sheet.inspection import Contents
-from xl_knight.tours.board import Square
 from xl_knight.tours.deadline import Deadline
 from xl_knight.tours.position import Position
 from xl_knight.tours.request import Request, make_request
 from xl_knight.tours.solving.solve import solve
 from xl_knight.tours.tour import tour_from
 
+_ENDS = {"start": "StartSquare", "end": "EndSquare"}
+
 
 def solve_the_board(context: ActionContext) -> Ending:
-    control, contents = context.control, context.read_board()
+    control = context.control
+    contents = context.read_board()
     board = contents.board
-    wishes = context.panel.request(board, "StartSquare", "EndSquare")
-    if contents.position.placed < len(board):
-        steps = context.steps(contents)
-    elif (kept := _steps_to_keep(contents, context.note.given, wishes)) is not None:
-        steps = kept
+    is_full = contents.position.placed == len(board)
+    own = _steps_of_the_user(contents, context.keeper.note.given)
+    if is_full:
+        steps = {step: square for step, square in contents.position.steps().items() if step in own}
     else:
+        steps = context.steps(contents)
+    # A step on the Board is newer than a setting, which may be left from an earlier click. That is not even read.
+    on_the_board = {end: step for end, step in (("start", 1), ("end", len(board))) if step in steps}
+    wishes = context.panel.request(board, *(name for end, name in _ENDS.items() if end not in on_the_board))
+    if is_full and (len(own) == len(board) or _meets(contents.position, wishes)):
         return _verdict(context, contents, wishes)
-    # A step on the Board is newer than a setting, which may be left from an earlier click.
-    ends = {"start": 1, "end": len(board)}
-    start, end = (None if step in steps else wishes.steps.get(step) for step in ends.values())
     control.start_pacing(context.panel.delay)
     control.status.say("Solving...")
     try:
-        tour = solve(make_request(board, start, end, wishes.closed, steps, seed=wishes.seed), Deadline())
+        tour = solve(make_request(board, wishes.start, wishes.end, wishes.closed, steps, seed=wishes.seed), Deadline())
     except (NoTourError, GaveUpError) as error:
-        on_the_board = [name for name, step in ends.items() if step in steps]
         played = len(contents.position.route) if contents.pieces else 0
-        raise type(error)(error.worded(PanelWording(on_the_board, played))) from None
+        wording = PanelWording(on_the_board, played, context.keeper.can_bring_back(contents))
+        raise type(error)(error.worded(wording)) from None
     control.listen()  # Stop may have been pressed meanwhile
 
     walk = tour.walk(len(Position.of(board, steps).route), tour.is_closed)
     display = context.display(contents, given=steps)
+    if contents.is_stale:
+        context.keeper.set_aside(contents)
     display.take_over(walk)
     context.panel.write("LastSeed", wishes.seed)
-    context.update_note(given=frozenset(steps))
+    context.keeper.update_note(given=own)
     ending = Playback(control, display, walk).play()
-    for name, step in ends.items():
-        if wishes.steps.get(step, tour[step - 1]) != tour[step - 1]:
-            return ending.adding(f"Step {step} on the Board took the place of the {name} square.")
+    for end, step in on_the_board.items():
+        if context.panel.names_another_square(_ENDS[end], board, steps[step]):
+            return ending.adding(f"Step {step} on the Board took the place of the {end} square.")
     return ending
 
 
-def _steps_to_keep(contents: Contents, given: frozenset[int] | None, wishes: Request) -> dict[int, Square] | None:
-    """Return the user's own steps of a tour that a run left, if the settings ask for another. Otherwise None."""
+def _steps_of_the_user(contents: Contents, given: frozenset[int] | None) -> frozenset[int]:
+    """`given` are those that the latest run kept. Any that lie ahead of its piece have been typed, then or since."""
     position = contents.position
-    if given is None or not contents.pieces or not position.is_tour or len(given) == len(contents.board):
-        return None
-    steps = position.steps()
-    has_its_ends = all(steps[step] == square or step in given for step, square in wishes.steps.items())
-    if has_its_ends and (position.is_closed or not wishes.closed):
-        return None
-    return {step: square for step, square in steps.items() if step in given}
+    steps = frozenset(position.steps())
+    if given is None or not contents.pieces or not contents.grid.piece:
+        return steps
+    reached = min(len(position.route), position.numbers[contents.grid.piece])
+    return frozenset(step for step in steps if step in given or step > reached)
+
+
+def _meets(position: Position, wishes: Request) -> bool:
+    """Whether a full Board is to stay. One that is no tour does, so that its fault can be named."""
+    if not position.is_tour:
+        return True
+    has_its_ends = all(position.numbers[square] == step for step, square in wishes.steps.items())
+    return has_its_ends and (position.is_closed or not wishes.closed)
 
 
 def _verdict(context: ActionContext, contents: Contents, wishes: Request) -> Ending:

@@ -25,7 +25,8 @@ MAX_EVERY_START = 2500  # squares
 
 
 def start_tour(context: ActionContext) -> Ending:
-    control, panel = context.control, context.panel
+    control = context.control
+    panel = context.panel
     if example := panel.example():
         contents = _board_for(example, context)
         request = Request(contents.board, {1: Square(example.side - 1, 0)}, rule=ORDERED, order=example.order)
@@ -52,7 +53,8 @@ def start_tour(context: ActionContext) -> Ending:
 
 def _board_for(example: Example, context: ActionContext) -> Contents:
     """Return the Board if it is the right size, and otherwise the bottom left of the spare one."""
-    side, panel = example.side, context.panel
+    side = example.side
+    panel = context.panel
     context.redraw()
     if panel.board.board == Board(side, side) and not (contents := context.inspect(panel.board)).holes:
         return contents
@@ -86,7 +88,8 @@ def every_start(context: ActionContext) -> Ending:
     display = context.cleared_display(contents, request.seed)
     source = random.Random(request.seed)
     reached: dict[Square, int] = {}
-    tours, ending = 0, Ending("Every start")
+    tours = 0
+    ending = Ending("Every start")
     try:
         for square in request.board:
             walk = request.walk_from(square, source)
@@ -109,8 +112,7 @@ def show_accessibility(context: ActionContext) -> Ending:
     context.control.listen()
     context.require_nothing_typed(contents)
     table = accessibility(contents.board)
-    context.display(contents).show_table({square: int(table[square]) for square in contents.board})
-    context.update_note(hints=0, given=None)
+    context.show_table(contents, {square: int(table[square]) for square in contents.board}, style.TABLE)
     return Ending("Accessibility: each square shows from how many others a knight can reach it.")
 
 
@@ -118,9 +120,8 @@ def clear(context: ActionContext) -> Ending:
     """The steps go first, so that they cannot stand in the way of a smaller `Size`."""
     context.control.listen()
     context.find_frame()
-    context.display(context.inspect(context.panel.board)).show_table({}, style.TYPED)
+    context.show_table(context.inspect(context.panel.board), {}, style.TYPED)
     context.redraw()
-    context.update_note(hints=0, given=None)
     return Ending("The Board is clear. Type # for a hole, or a number for a step that Solve must keep.")
 
 

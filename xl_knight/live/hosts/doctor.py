@@ -60,7 +60,7 @@ def windowless_python(pythonw: Path) -> Finding:
     fault = (
         f"{pythonw} is a console program, so each button would open a black window. To mend it, install Python from "
         "python.org, run py -m pip install --user pipx and then py -m pipx install --force . in the xl-knight folder, "
-        "and build the workbook again."
+        "and then xl-knight workbook FILE --update."
     )
     return Finding("pythonw", not is_console, fault if is_console else "opens no console", is_required=False)
 

@@ -56,6 +56,13 @@ def open_with_macros(file: Path) -> Iterator[xw.Book]:
             yield engine.load_book(desktop, file, MacroExecutionMode=_RUN_MACROS_WITHOUT_ASKING)
 
 
+def program_of(book: xw.Book) -> str:
+    """Return its name and version."""
+    if isinstance(book.impl, engine.Book):
+        return bridge.calc_version()
+    return f"Excel {retry_while_busy(lambda: book.app.version)}"
+
+
 def show_book(path: Path, as_copy: bool = False) -> xw.Book:
     """Return the workbook on the screen, and leave it there. Saving a copy asks the user where."""
     file = _existing(path)

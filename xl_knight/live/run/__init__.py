@@ -16,7 +16,8 @@ from xl_knight.live.hosts.busy import optional_call, require_open, waits_for_exc
 from xl_knight.live.run.launcher_sheet import PAUSE, STEP, STOP, LauncherSheet
 from xl_knight.live.sheet.regions import SheetRegion
 
-_POLL_SECONDS, _QUICK_POLL_SECONDS = 0.24, 0.05  # for the buttons: once a move, at the usual delay
+_POLL_SECONDS = 0.24  # for the buttons: once a move, at the usual delay
+_QUICK_POLL_SECONDS = 0.05
 _UNHURRIED_DELAY = 0.25  # from here up, every move is painted by itself
 _MAX_SECONDS_TO_MAKE_UP = 2.0
 _REPORT_SECONDS = 0.7
@@ -32,7 +33,11 @@ class Ending(NamedTuple):
     is_in_status: bool = True
 
     def adding(self, sentence: str) -> "Ending":
-        return self._replace(message=f"{self.message.removesuffix('.')}. {sentence}")
+        return self._replace(message=_followed_by(self.message, sentence))
+
+
+def _followed_by(text: str, sentence: str) -> str:
+    return f"{text.removesuffix('.')}. {sentence}" if sentence else text
 
 
 class StoppedError(Exception):
@@ -41,24 +46,26 @@ class StoppedError(Exception):
 
 @waits_for_excel
 class StatusLine:
-    """The cell `Status`, or else the status bar."""
+    """The cell `Status`, or else the status bar. `reminder` follows whatever is said."""
 
     def __init__(self, book: xw.Book, launcher: LauncherSheet | None) -> None:
         # The add-in's Excel is still there when the workbook has been closed.
         self.book = launcher.book if launcher else book
         self.cell: SheetRegion | None = None
-        self.text = ""
+        self.text = self.reminder = ""
         self._has_the_bar = False
         self._old_bar: object = False if launcher else None  # a launcher has left only "Starting Python..." there
 
     def say(self, text: str) -> bool:
         """Return whether the text is in `Status`."""
         self.text = text
+        text = _followed_by(text, self.reminder)
         if self.cell and optional_call(partial(self.cell.write, text), self.book):
             return True
         if self._old_bar is None:
             self._old_bar = self.book.app.status_bar
-        self.cell, self._has_the_bar = None, True
+        self.cell = None
+        self._has_the_bar = True
         self.book.app.status_bar = text[:250]
         return False
 
@@ -72,9 +79,12 @@ class RunControl:
     """`delay` is in seconds, and 0 means that nothing is animated."""
 
     def __init__(self, book: xw.Book, launcher: LauncherSheet | None, is_replaced: Callable[[], bool]) -> None:
-        self.book, self.launcher, self._is_replaced = book, launcher, is_replaced
+        self.book = book
+        self.launcher = launcher
+        self._is_replaced = is_replaced
         self.status = StatusLine(book, launcher)
-        self.delay, self.is_paused = 0.0, False
+        self.delay = 0.0
+        self.is_paused = False
         self._read_delay: Callable[[], float] = lambda: 0.0
         self._steps_asked = 0
         self._complaint = ""  # about a Delay that cannot be read
@@ -94,7 +104,8 @@ class RunControl:
         return self.is_hurried and 0 < self._last_move < time.monotonic() - self.delay
 
     def start_pacing(self, read_delay: Callable[[], float]) -> None:
-        self._read_delay, self.delay = read_delay, read_delay()
+        self._read_delay = read_delay
+        self.delay = read_delay()
         self.listen()
 
     def listen(self, is_playing: bool = False) -> None:
@@ -103,11 +114,11 @@ class RunControl:
         if STOP in presses or self._is_replaced():
             raise StoppedError
         for press in presses:
-            if press == STEP:
-                self._steps_asked += self.is_paused  # the first press only pauses
-                self.is_paused = True
-            elif press == PAUSE:
-                self.is_paused, self._steps_asked = not self.is_paused, 0
+            if press == STEP and self.is_paused:  # the first press only pauses
+                self._steps_asked += 1
+            elif press in (STEP, PAUSE):
+                self.is_paused = not self.is_paused
+                self._steps_asked = 0
         if self.launcher:
             self.launcher.acknowledge(is_waiting=is_playing or self.is_paused)
         if presses or time.monotonic() >= self._next_delay_poll:
@@ -120,7 +131,8 @@ class RunControl:
 
     def _update_delay(self) -> None:
         try:
-            self.delay, self._complaint = self._read_delay(), ""
+            self.delay = self._read_delay()
+            self._complaint = ""
         except InputError as error:  # a typo must not end the run; the old delay holds
             self._complaint = f" {error}"
         self._next_delay_poll = time.monotonic() + _DELAY_POLL_SECONDS
@@ -141,7 +153,8 @@ class RunControl:
             if self.is_paused:
                 if not has_announced_pause:
                     self.status.say(on_pause() + self._complaint)
-                has_announced_pause, self._next_report = True, 0.0
+                has_announced_pause = True
+                self._next_report = 0.0
                 time.sleep(_QUICK_POLL_SECONDS)
                 continue
             has_announced_pause = False

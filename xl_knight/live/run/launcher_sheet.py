@@ -8,17 +8,23 @@ every write empties the user's Undo list.
 import re
 import secrets
 import time
+from itertools import count, takewhile
 from typing import NamedTuple
 
 import xlwings as xw
 
 from xl_knight.live.hosts.busy import optional_call, waits_for_excel
 from xl_knight.live.hosts.excel import names_in
+from xl_knight.live.run.backup import Backup, Label
 from xl_knight.live.sheet.regions import as_raw
-from xl_knight.workbook_format import IDLE_SECONDS, LAUNCHER_CELLS, LAUNCHER_SHEET, text_of
+from xl_knight.workbook_format import BACKUP_COLUMN, IDLE_SECONDS, LAUNCHER_CELLS, LAUNCHER_SHEET, text_of
 
-PAUSE, STEP, STOP = "P", "S", "X"
-UNDO, HINT = "U", "H"
+PAUSE = "P"
+STEP = "S"
+STOP = "X"
+UNDO = "U"
+HINT = "H"
+_CELL_LENGTH = 30_000  # a cell holds 32,767 characters
 _HEARTBEAT_SECONDS = 5
 _QUEUED = re.compile(r"c(\d+):(?:([UH])|(\d+):(\d+):(\d+));")
 
@@ -36,7 +42,9 @@ class LauncherSheet:
     """`is_watched` says that the VBA can see whether this process is alive."""
 
     def __init__(self, book: xw.Book, run: str, is_watched: bool = False) -> None:
-        self.book, self._sheet, self._run = book, book.sheets[LAUNCHER_SHEET], run
+        self.book = book
+        self._sheet = book.sheets[LAUNCHER_SHEET]
+        self._run = run
         self._inbox = self._sheet.range(f"{LAUNCHER_CELLS['Run']}:{LAUNCHER_CELLS['Clicks']}")
         self.format = int(self._read("Format"))
         # The VBA of earlier formats takes any long silence for a failure.
@@ -92,7 +100,8 @@ class LauncherSheet:
         if heard != self._acknowledged or needs_heartbeat:
             self._states_written += 1
             self._write("State", f"{self._run} {state} {self._states_written}")
-            self._acknowledged, self._next_heartbeat = heard, time.monotonic() + _HEARTBEAT_SECONDS
+            self._acknowledged = heard
+            self._next_heartbeat = time.monotonic() + _HEARTBEAT_SECONDS
 
     def note_next_move(self, move: str) -> None:
         """Say which click goes on with the game once Python has ended: "lit", "any", or a given step's number."""
@@ -100,14 +109,12 @@ class LauncherSheet:
             self._write("Game", f"next {move}")
             self._game = move
 
-    def take_clicks(self) -> list[Click | str]:
-        """Return what was new in the queue when the presses were last read. Entries are numbered, the newest first."""
-        entries: list[Click | str] = []
-        for number, button, *place in reversed(_QUEUED.findall(self._queue)):
-            if int(number) > self._clicks_heard:
-                self._clicks_heard = int(number)
-                entries.append(button or Click(*map(int, place)))
-        return entries
+    def next_click(self) -> Click | str | None:
+        """Return the oldest entry that has not been taken, of the queue as it was when the presses were last read."""
+        return next((entry for number, entry in _entries_of(self._queue) if number > self._clicks_heard), None)
+
+    def take_click(self) -> None:
+        self._clicks_heard = next(number for number, _ in _entries_of(self._queue) if number > self._clicks_heard)
 
     def finish(self, dialog: str = "") -> None:
         """The VBA shows `dialog`, if there is one, in a message box."""
@@ -117,7 +124,36 @@ class LauncherSheet:
             self._write("Message", dialog)
             self._write("State", f"{self._run} done")
             if self._is_taken_over and self.format >= 3:  # no timer is watching, and macros may be off
-                optional_call(lambda: self.book.macro("Functions.RecalculateDeferred")(), self.book)
+                module = "Functions" if self.format == 3 else "Knight"
+                optional_call(lambda: self.book.macro(f"{module}.RecalculateDeferred")(), self.book)
+
+    def backup_label(self) -> Label | None:
+        return Label.parse(self._read("Backup"))
+
+    def backup(self) -> Backup | None:
+        parts = (text_of(self._sheet.range(f"{BACKUP_COLUMN}{row}").raw_value) for row in count(1))
+        return Backup.parse("".join(takewhile(bool, parts)))
+
+    def write_backup(self, label: Label, backup: Backup) -> None:
+        self.drop_backup()
+        text = str(backup)
+        for row, first in enumerate(range(0, len(text), _CELL_LENGTH), 1):
+            self._sheet.range(f"{BACKUP_COLUMN}{row}").raw_value = as_raw(text[first : first + _CELL_LENGTH])
+        self._write("Backup", str(label))
+
+    def drop_backup(self) -> None:
+        self._write("Backup", "")
+        cells = (self._sheet.range(f"{BACKUP_COLUMN}{row}") for row in count(1))
+        for cell in reversed(list(takewhile(lambda cell: cell.raw_value, cells))):
+            cell.clear_contents()
+
+    def note_for(self, board: str) -> str:
+        """A Board with no frame has its note here."""
+        note, _, owner = self._read("Note").partition(";")
+        return note if owner == board else ""
+
+    def write_note(self, board: str, note: str) -> None:
+        self._write("Note", f"{note};{board}")
 
     def _read_inbox(self) -> tuple[str, str]:
         [run], [presses], _, _, [queue] = self._inbox.raw_value
@@ -130,3 +166,13 @@ class LauncherSheet:
     def _write(self, name: str, text: str) -> None:
         # Our own notes begin with a letter, and the cells are formatted as text.
         self._sheet.range(LAUNCHER_CELLS[name]).raw_value = text if text[:1].isalpha() else as_raw(text)
+
+
+def _entries_of(queue: str) -> list[tuple[int, Click | str]]:
+    """Return them with their numbers, the oldest first.
+
+    >>> _entries_of("c2:U;c1:1:5:16;c0;")
+    [(1, Click(sheet=1, row=5, col=16)), (2, 'U')]
+    """
+    found = reversed(_QUEUED.findall(queue))
+    return [(int(number), button or Click(*map(int, place))) for number, button, *place in found]

@@ -10,10 +10,11 @@ import xlwings as xw
 
 from xl_knight import style
 from xl_knight.addresses import Area, cell_at
-from xl_knight.live.hosts.calc.engine import stretch_chart
+from xl_knight.live.hosts.extras import stretch_chart
 from xl_knight.live.sheet.regions import SheetRegion, as_raw
 from xl_knight.tours.board import column_name
-from xl_knight.workbook_format import FRAME_PIXELS, HOLE_MARK, SQUARE_FORMAT, FrameNote, Geometry, text_of
+from xl_knight.tours.cells.meaning import HOLE_MARK
+from xl_knight.workbook_format import FRAME_PIXELS, SQUARE_FORMAT, FrameNote, Geometry, text_of
 
 _MAX_CORNER_DISTANCE = 6  # the user may have inserted rows or columns between the labels and the Board
 

@@ -17,7 +17,8 @@ from xl_knight.tours.board import Square
 @waits_for_excel
 class Painter:
     def __init__(self, book: xw.Book, region: SheetRegion) -> None:
-        self.book, self.region = book, region
+        self.book = book
+        self.region = region
         self._is_all_bold = all(cells.font.bold is True for _, cells in region.blocks())  # saves a call for each move
         # The fonts that the last few cells were given, so that the next change sends only what differs.
         self._recent: list[tuple[xw.Range, Any, style.CellFont]] = []
@@ -38,7 +39,7 @@ class Painter:
             for _, cells in blocks:
                 cells.clear_contents()
 
-    def write(self, cell: xw.Range, value: str | int) -> None:
+    def write(self, cell: xw.Range, value: str | float) -> None:
         with refused_if_protected(self.region):
             cell.raw_value = as_raw(value)  # `value` would cost several more round trips to Excel
 
@@ -55,7 +56,9 @@ class Painter:
         with refused_if_protected(self.region):
             cell.font.size = points
 
-    def fill(self, values: Mapping[Square, str | int], font: style.CellFont | None, within: Area | None = None) -> None:
+    def fill(
+        self, values: Mapping[Square, str | float], font: style.CellFont | None, within: Area | None = None
+    ) -> None:
         """Write the board, or the squares `within`, and give them one font. Squares with no value are emptied."""
         blocks = self.region.blocks(within)
         with refused_if_protected(self.region):
@@ -64,7 +67,8 @@ class Painter:
                 if font:
                     self._recent = []
                     _change_font(cells.font, None, font, is_bold=False)
-                rows, cols = range(top, top + area.rows), range(left, left + area.cols)
+                rows = range(top, top + area.rows)
+                cols = range(left, left + area.cols)
                 cells.raw_value = [[as_raw(values.get(Square(row, col), "")) for col in cols] for row in rows]
 
 

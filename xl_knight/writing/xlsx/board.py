@@ -15,8 +15,9 @@ from openpyxl.worksheet.worksheet import Worksheet
 from xl_knight import style
 from xl_knight.addresses import Area, column_letters
 from xl_knight.tours.board import Board, Square, column_name, is_dark
+from xl_knight.tours.cells.meaning import HOLE_MARK
 from xl_knight.tours.position import Position
-from xl_knight.workbook_format import HOLE_MARK, MIN_ZOOM
+from xl_knight.workbook_format import MIN_ZOOM
 from xl_knight.writing.xlsx.draft import (
     HEADING_LOOK,
     Block,

@@ -17,17 +17,8 @@ from openpyxl.worksheet.worksheet import Worksheet
 from xl_knight import style
 from xl_knight.addresses import Area, cell_at, column_letters
 from xl_knight.tours.board import Board, column_name
-from xl_knight.workbook_format import (
-    BEST_MARK,
-    FRAME_PIXELS,
-    HOLE_MARK,
-    LEGAL_MARK,
-    MAX_PATH_SQUARES,
-    MIN_ROOM,
-    SQUARE_FORMAT,
-    FrameNote,
-    Geometry,
-)
+from xl_knight.tours.cells.meaning import BEST_MARK, HOLE_MARK, LEGAL_MARK
+from xl_knight.workbook_format import FRAME_PIXELS, MAX_PATH_SQUARES, MIN_ROOM, SQUARE_FORMAT, FrameNote, Geometry
 from xl_knight.writing.xlsx import charts
 from xl_knight.writing.xlsx.board import HOLE_FILL
 from xl_knight.writing.xlsx.draft import Draft, aligned, anchor, box, fill, font, set_heights, set_widths

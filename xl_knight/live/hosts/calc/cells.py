@@ -169,6 +169,9 @@ class Range(base_classes.Range):
         self._require_unprotected()
         with self.sheet.book.without_undo():
             self.api.setPropertyValue(name, value)
+        # While a formula runs a macro, Calc drops a change of format without a word.
+        if self.api.getPropertyValue(name) != value:
+            raise XlwingsError("Calc is working out a formula, and took no change.")
 
     def _require_unprotected(self) -> None:
         if self.sheet.api.isProtected():

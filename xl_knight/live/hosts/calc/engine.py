@@ -96,7 +96,7 @@ class Book(base_classes.Book):
 
     def __init__(self, document: Any) -> None:
         self.api, self.app = document, App(document)
-        self.is_held = self._is_undo_off = False
+        self._is_held = self._is_undo_off = False
         # Each new UNO object takes milliseconds to inspect, so these are kept.
         self.undo_manager, self.sheets_api = document.UndoManager, document.Sheets
 
@@ -114,6 +114,22 @@ class Book(base_classes.Book):
             with suppress(Exception):  # the workbook may have been closed
                 self.api.IsUndoEnabled = True
                 self.undo_manager.clear()  # a button may have turned Undo on again meanwhile
+
+    @contextmanager
+    def in_one_repaint(self) -> Iterator[None]:
+        """Calc would paint the whole board again after every call."""
+        if self._is_held:
+            yield
+            return
+        self._is_held = True
+        try:
+            self.app.screen_updating = False
+            with self.without_undo():
+                yield
+        finally:
+            self._is_held = False
+            with suppress(Exception):  # the workbook may have been closed
+                self.app.screen_updating = True
 
     @property
     def name(self) -> str:
@@ -189,6 +205,13 @@ class Sheet(base_classes.Sheet):
 
     def activate(self) -> None:
         self.book.api.CurrentController.setActiveSheet(self.api)
+
+    def stretch_chart(self, cells: Range) -> None:
+        for shape in self.api.DrawPage:
+            corner = getattr(shape.Anchor, "CellAddress", None) if shape.ShapeType.endswith("OLE2Shape") else None
+            if corner and cells.area.holds(cell_at(corner.Row + 1, corner.Column + 1)):
+                shape.Position = cells.api.Position
+                shape.Size = cells.api.Size
 
     def range(self, first: Any, last: Any = None) -> Range:
         return Range(self, bounds([self._area(corner) for corner in (first, last) if corner is not None]))
@@ -266,36 +289,6 @@ class Names(base_classes.Names):
 
 def _prefix(sheet: str) -> str:
     return f"{sheet}!" if sheet.isidentifier() else "'{}'!".format(sheet.replace("'", "''"))
-
-
-@contextmanager
-def in_one_repaint(book: xw.Book) -> Iterator[None]:
-    """Calc paints the whole board again after every call, so the calls of one move are shown together.
-
-    Excel is left alone. It refuses calls during an edit, and so might refuse to turn its screen on again.
-    """
-    if not isinstance(book.impl, Book) or book.impl.is_held:
-        yield
-        return
-    book.impl.is_held = True
-    try:
-        book.app.screen_updating = False
-        with book.impl.without_undo():
-            yield
-    finally:
-        book.impl.is_held = False
-        with suppress(Exception):  # the workbook may have been closed
-            book.app.screen_updating = True
-
-
-def stretch_chart(cells: xw.Range) -> None:
-    """Make the chart that begins in these cells cover them. Excel does that by itself when they change their size."""
-    if not isinstance(cells.impl.sheet, Sheet):
-        return
-    for shape in cells.impl.sheet.api.DrawPage:
-        corner = getattr(shape.Anchor, "CellAddress", None) if shape.ShapeType.endswith("OLE2Shape") else None
-        if corner and cells.impl.area.holds(cell_at(corner.Row + 1, corner.Column + 1)):
-            shape.Position, shape.Size = cells.api.Position, cells.api.Size
 
 
 def books_of(desktop: Any) -> list[xw.Book]:

@@ -1,4 +1,4 @@
-"""A rectangle of a file's cells, as one array of integers.
+"""A rectangle of cells, as one array of integers.
 
 A whole number stands for itself. Any other text has a negative code, so that a million cells take no objects.
 """
@@ -19,6 +19,8 @@ FIRST_TEXT = -3
 Axis = Literal[0, 1]  # rows, columns
 AXES: tuple[Axis, Axis] = (0, 1)
 Values = NDArray[np.int32]
+Mask = NDArray[np.bool_]
+Describe = Callable[[int, int], str]  # names the place of a row and a column, for a message
 
 _LETTER = r"[^\W\d_]"
 _NOT_A_WORD = re.compile(r"#[A-Z/0]+[!?]?|na|nan|none|null|nil|(.)\1+", re.IGNORECASE)
@@ -40,7 +42,7 @@ class Table:
     values: Values
     texts: list[str]
     numbers: tuple[Values, Values]
-    describe: Callable[[int, int], str]
+    describe: Describe
     shows_its_edges: bool = True  # a sheet does not: it has empty cells all round
     blanks_are_holes: bool = False
 
@@ -54,11 +56,11 @@ class Table:
         return range(int(rows[0]), int(rows[-1]) + 1) if len(rows) else range(0)
 
     @cached_property
-    def is_filled(self) -> NDArray[np.bool_]:
+    def is_filled(self) -> Mask:
         return np.asarray((self.values != BLANK) & (self.values != MISSING))
 
     @cached_property
-    def is_word(self) -> NDArray[np.bool_]:
+    def is_word(self) -> Mask:
         return np.isin(self.values, [code for code in self.text_codes() if is_word(self.text(code))])
 
     def text_codes(self) -> list[int]:
@@ -72,23 +74,23 @@ class Table:
     def where(self, row: int, col: int) -> str:
         return self.describe(int(self.numbers[0][row]), int(self.numbers[1][col]))
 
-    def first_where(self, mask: NDArray[np.bool_]) -> str:
+    def first_where(self, mask: Mask) -> str:
         return self.where(*divmod(int(mask.argmax()), self.shape[1]))
 
     def line(self, axis: Axis, index: int) -> Values:
         return self.values[index] if axis == 0 else self.values[:, index]
 
-    def used(self, axis: Axis) -> NDArray[np.bool_]:
+    def used(self, axis: Axis) -> Mask:
         """Return which rows, or which columns, hold anything."""
         return np.asarray(self.is_filled.any(axis=1 - axis))
 
-    def part(self, axis: Axis, kept: slice | NDArray[np.bool_]) -> "Table":
+    def part(self, axis: Axis, kept: slice | Mask) -> "Table":
         rows, cols = self.numbers
         if axis == 0:
             return replace(self, values=self.values[kept], numbers=(rows[kept], cols))
         return replace(self, values=self.values[:, kept], numbers=(rows, cols[kept]))
 
-    def between(self, axis: Axis, wanted: NDArray[np.bool_]) -> "Table":
+    def between(self, axis: Axis, wanted: Mask) -> "Table":
         """Return the lines from the first wanted one to the last."""
         [indices] = wanted.nonzero()
         if len(indices) and (indices[0], indices[-1]) == (0, len(wanted) - 1):

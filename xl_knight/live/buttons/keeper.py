@@ -1,0 +1,92 @@
+"""Knows whose work the Board holds, and keeps the user's when a button takes it off. Undo brings it back.
+
+The frame's note tells a game from a run. A Board with no frame has that note on the launcher's sheet.
+"""
+
+from typing import Any
+
+import xlwings as xw
+
+from xl_knight.live.buttons.panel import Panel
+from xl_knight.live.hosts.busy import optional_call, waits_for_excel
+from xl_knight.live.run import RunControl
+from xl_knight.live.run.backup import Backup, Label, Work
+from xl_knight.live.sheet.frame import Frame
+from xl_knight.live.sheet.inspection import Contents
+from xl_knight.workbook_format import FrameNote
+
+_NO_NOTE = FrameNote((0, 0), (0, 0))
+
+
+@waits_for_excel
+class Keeper:
+    def __init__(self, book: xw.Book, panel: Panel, control: RunControl) -> None:
+        self.book = book
+        self._panel = panel
+        self._status = control.status
+        self.frame: Frame | None = None
+        is_the_addins = control.launcher is not None and control.launcher.book.name != book.name
+        # Undo, Solve and Clear came with the setting Size.
+        self._launcher = control.launcher if is_the_addins or panel.output("Size") else None
+        sheet = panel.board.sheet.name
+        self._board = f"[{book.name}]{sheet}" if is_the_addins else sheet
+        label = self._launcher.backup_label() if self._launcher else None
+        self.label = label if label and label.board == self._board else None
+
+    @property
+    def has_undo_button(self) -> bool:
+        return self._launcher is not None
+
+    @property
+    def note(self) -> FrameNote:
+        if self.frame:
+            return self.frame.note
+        return FrameNote.parse(self._launcher.note_for(self._board) if self._launcher else "") or _NO_NOTE
+
+    def update_note(self, **changes: Any) -> None:
+        old = self.note
+        note = old._replace(**changes)
+        if note == old:
+            return
+        if self.frame:
+            self.frame = frame = Frame.around(self._panel.board)  # the cells may have moved
+            if frame:
+                optional_call(lambda: frame.write_note(note), self.book)
+        elif self._launcher:
+            self._launcher.write_note(self._board, str(note))
+
+    def work_in(self, contents: Contents) -> Work | None:
+        """Return what the user made of these contents, or None if they are all a run's."""
+        if not contents.entries or contents.is_table:
+            return None
+        if contents.typed:
+            return "steps"
+        given = self.note.given
+        if given is None:
+            return "game"
+        return "steps" if given else None
+
+    def can_bring_back(self, contents: Contents) -> bool:
+        """Undo takes back the user's newer moves first."""
+        return self.label is not None and not self.work_in(contents)
+
+    def remind(self, is_due: bool) -> None:
+        """Say in `Status`, or stop saying, what Undo would bring back."""
+        self._status.reminder = f"Undo brings back your {self.label.work}." if self.label and is_due else ""
+
+    def set_aside(self, contents: Contents) -> None:
+        """Call this before the contents are replaced."""
+        if self._launcher and (work := self.work_in(contents)):
+            size = (contents.board.rows, contents.board.cols)
+            self.label = Label(self._board, work, size, str(self.note))
+            self._launcher.write_backup(self.label, Backup(contents.entries, contents.pieces))
+        self.remind(True)
+
+    def backup(self) -> Backup | None:
+        return self._launcher.backup() if self._launcher else None
+
+    def forget(self) -> None:
+        if self._launcher:
+            self._launcher.drop_backup()
+        self.label = None
+        self.remind(False)

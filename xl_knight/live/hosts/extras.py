@@ -1,0 +1,19 @@
+"""What a host may need beyond xlwings' calls. Calc's engine has these two methods, and Excel needs neither."""
+
+from contextlib import AbstractContextManager, nullcontext
+
+import xlwings as xw
+
+
+def in_one_repaint(book: xw.Book) -> AbstractContextManager[None]:
+    """Show the calls of one move together.
+
+    Excel is left alone. It refuses calls during an edit, and so might refuse to turn its screen on again.
+    """
+    return getattr(book.impl, "in_one_repaint", nullcontext)()
+
+
+def stretch_chart(cells: xw.Range) -> None:
+    """Make the chart that begins in these cells cover them. Excel does that by itself when they change their size."""
+    if stretch := getattr(cells.impl.sheet, "stretch_chart", None):
+        stretch(cells.impl)
