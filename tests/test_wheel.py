@@ -30,7 +30,7 @@ def test_the_wheel_works_from_another_folder_in_a_new_environment(tmp_path, in_c
     assert "closed tour of the 60x60 board" in run(programs / "xl-knight", "check", "tour.xlsx")
     run(programs / "xl-knight", "addin", "knight.xlam")
     with ExcelFile(tmp_path / "knight.xlam") as addin:
-        assert "Sub OnStart" in addin.get_module("Ribbon")
+        assert "Sub OnStart" in addin.get_module("XlKnightRibbon")
     run(programs / "xl-knight", "workbook", "tour.xlsm", "--for", "calc")
     assert Path(openpyxl.load_workbook(tmp_path / "tour.xlsm")["xl-knight"]["B2"].value).parent == programs
 

@@ -32,5 +32,5 @@ Private Sub excelEvents_WorkbookDeactivate(ByVal Wb As Workbook)
 End Sub
 
 Private Sub excelEvents_WorkbookBeforeClose(ByVal Wb As Workbook, Cancel As Boolean)
-    If IsBookOfRun(Wb) Then StopForClosing Wb
+    StopIfServed Wb
 End Sub

@@ -1,20 +1,25 @@
 ' A click on a square. In a game it is a move. Otherwise it chooses the start, which the next press writes.
-Option Explicit
 
 Private clickedStart As String
+Private startBook As Object
 Private startSetting As Object
 Private settingAtClick As String
 Private lastCell As Object
 Private lastEntry As String
+Private watchedSheet As Object
+Private lastTotals As String
 
 Public Sub CellSelected(ByVal target As Object)
     Dim book As Object
     Dim square As String
+    Dim isSelfServed As Boolean
     On Error GoTo NoBoard
     If target.Rows.Count > 1 Or target.Columns.Count > 1 Then Exit Sub
     ' The user is choosing where to paste, and a write would end the copy.
     If Application.CutCopyMode <> False Then Exit Sub
     Set book = target.Worksheet.Parent
+    AskIfSelfServed book, isSelfServed
+    If isSelfServed Then Exit Sub
     square = SquareName(target)
     If square <> "" And (IsPlayingIn(book) Or ResumesGame(target)) Then
         SendToGame book, CStr(target.Worksheet.Index) & ":" & CStr(target.Row) & ":" & CStr(target.Column)
@@ -24,16 +29,35 @@ Public Sub CellSelected(ByVal target As Object)
 NoBoard:
 End Sub
 
-Public Sub WriteClickedStart(ByVal book As Object)
+Private Sub WriteClickedStart(ByVal book As Object)
     On Error GoTo CannotWrite
     If clickedStart <> "" And Not IsOverruled() Then
-        If startSetting.Worksheet.Parent.Name = book.Name Then WriteCell startSetting, clickedStart
+        If startBook.Name = book.Name Then WriteCell startSetting, clickedStart
     End If
 CannotWrite:
     ForgetClickedStart
+    Set watchedSheet = Nothing
 End Sub
 
-Public Sub ForgetClickedStart()
+' Remembers the Board as it is now, so that an edit can be told from a click.
+Private Sub NoteTheBoard()
+    On Error GoTo NoBoard
+    Set watchedSheet = Nothing
+    lastTotals = TotalsOfBoard(ActiveSheet)
+    Set watchedSheet = ActiveSheet
+NoBoard:
+End Sub
+
+Private Function TotalsOfBoard(ByVal sheet As Object) As String
+    Dim area As Object
+    Dim totals As String
+    For Each area In CellsNamed("Board", sheet).Areas
+        totals = totals & Application.WorksheetFunction.CountA(area) & " " & Application.WorksheetFunction.Sum(area) & " "
+    Next area
+    TotalsOfBoard = totals
+End Function
+
+Private Sub ForgetClickedStart()
     If clickedStart <> "" Then ShowInStatusBar ""
     clickedStart = ""
     Set lastCell = Nothing
@@ -43,7 +67,7 @@ End Sub
 Public Sub ShowClickedStart(ByVal book As Object)
     On Error GoTo HasBeenClosed
     If clickedStart = "" Then Exit Sub
-    If startSetting.Worksheet.Parent.Name = book.Name Then
+    If startBook.Name = book.Name Then
         ShowInStatusBar "The next Start or Solve begins on " & clickedStart & "."
     End If
 HasBeenClosed:
@@ -67,20 +91,25 @@ Private Sub ChooseStart(ByVal target As Object, ByVal square As String)
         If startSetting.HasFormula Then Exit Sub
         clickedStart = square
         settingAtClick = CStr(startSetting.Formula)
-        ShowClickedStart target.Worksheet.Parent
+        Set startBook = target.Worksheet.Parent
+        ShowClickedStart startBook
     End If
     Set lastCell = Nothing
     If square <> "" Then Set lastCell = target
     lastEntry = CStr(target.Formula)
+    NoteTheBoard
 End Sub
 
-' Typing a hole or a step takes a click and moves the cursor, and neither is meant to choose a start.
+' Typing a hole or a step takes a click and moves the cursor, and so does Ctrl+Z. None of that chooses a start.
 ' A start that is typed after the click is the newer wish.
 Private Function IsOverruled() As Boolean
     IsOverruled = True
     On Error GoTo HasBeenDeleted
     If Not lastCell Is Nothing Then
         If CStr(lastCell.Formula) <> lastEntry Then Exit Function
+    End If
+    If Not watchedSheet Is Nothing Then
+        If TotalsOfBoard(watchedSheet) <> lastTotals Then Exit Function
     End If
     If clickedStart <> "" Then
         If CStr(startSetting.Formula) <> settingAtClick Then Exit Function

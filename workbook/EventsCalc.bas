@@ -17,7 +17,7 @@ Public Sub OnCalcOpen(Optional ByVal details As Variant)
 End Sub
 
 Public Sub OnCalcClose(Optional ByVal details As Variant)
-    StopForClosing ThisWorkbook
+    StopForClosing Application.ThisWorkbook
 End Sub
 
 ' Calc may tell of one selection several times. It also tells of one in the middle of an Undo, when a write would
@@ -45,7 +45,7 @@ Public Sub Selection_notify(ByVal unused As Variant)
     Do While pendingClicks <> ""
         place = Split(Left(pendingClicks, InStr(pendingClicks, ";") - 1), " ")
         pendingClicks = Mid(pendingClicks, InStr(pendingClicks, ";") + 1)
-        CellSelected ThisWorkbook.Worksheets(CLng(place(0)) + 1).Cells(CLng(place(1)) + 1, CLng(place(2)) + 1)
+        CellSelected Application.ThisWorkbook.Worksheets(CLng(place(0)) + 1).Cells(CLng(place(1)) + 1, CLng(place(2)) + 1)
     Loop
     isHandlingClicks = False
 End Sub

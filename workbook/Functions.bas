@@ -1,31 +1,45 @@
 ' The worksheet functions. This only carries their arguments to Python and the answer back: see xl_knight/udf.py.
-Option Explicit
 
 ' One more than Python takes, so that it can name its limit, and a whole column is never read.
 Private Const MAX_SIDE As Long = 201
 Private Const MAX_REMEMBERED As Long = 2000000 ' characters
+Private Const SECONDS_AFTER_SILENCE As Long = 60
 
 Private answers As String ' a line for each call and its answer, the newest first
 Private isAnyDeferred As Boolean
 Private isRecalculating As Boolean
+Private silentUntil As Date
 
+' End is a keyword, so the last square is called finish.
 Public Function KNIGHTS_TOUR(ByVal size As Variant, Optional ByVal start As Variant, Optional ByVal finish As Variant, _
     Optional ByVal closed As Variant, Optional ByVal seed As Variant) As Variant
-    KNIGHTS_TOUR = AnswerTo("KNIGHTS_TOUR" & Packed(size) & Packed(start) & Packed(finish) & Packed(closed) & _
-        Packed(seed), False)
+    Dim result As Variant
+    HoldEvents
+    FindAnswer "KNIGHTS_TOUR" & Packed(size) & Packed(start) & Packed(finish) & Packed(closed) & Packed(seed), _
+        False, result
+    KNIGHTS_TOUR = result
 End Function
 
 Public Function KNIGHTS_SOLVE(ByVal board As Variant, Optional ByVal closed As Variant, _
     Optional ByVal seed As Variant) As Variant
-    KNIGHTS_SOLVE = AnswerTo("KNIGHTS_SOLVE" & Packed(board) & Packed(closed) & Packed(seed), True)
+    Dim result As Variant
+    HoldEvents
+    FindAnswer "KNIGHTS_SOLVE" & PackedBoard(board) & Packed(closed) & Packed(seed), True, result
+    KNIGHTS_SOLVE = result
 End Function
 
 Public Function KNIGHTS_CHECK(ByVal board As Variant) As Variant
-    KNIGHTS_CHECK = AnswerTo("KNIGHTS_CHECK" & Packed(board), True)
+    Dim result As Variant
+    HoldEvents
+    FindAnswer "KNIGHTS_CHECK" & PackedBoard(board), True, result
+    KNIGHTS_CHECK = result
 End Function
 
 Public Function KNIGHTS_MOVES(ByVal board As Variant) As Variant
-    KNIGHTS_MOVES = AnswerTo("KNIGHTS_MOVES" & Packed(board), True)
+    Dim result As Variant
+    HoldEvents
+    FindAnswer "KNIGHTS_MOVES" & PackedBoard(board), True, result
+    KNIGHTS_MOVES = result
 End Function
 
 ' For when the knight has come to rest.
@@ -34,32 +48,55 @@ Public Sub RecalculateDeferred()
     isAnyDeferred = False
     isRecalculating = True
     On Error Resume Next
-    RecalculateAll
+    RecalculateCallers
     isRecalculating = False
 End Sub
 
 ' A run changes the Board several times a move. To start Python for each would ruin its pace.
-Private Function AnswerTo(ByVal request As String, ByVal readsABoard As Boolean) As Variant
+Private Sub FindAnswer(ByVal request As String, ByVal readsABoard As Boolean, ByRef result As Variant)
+    Dim answer As String
+    answer = Remembered(request)
+    If answer <> "" Then
+        result = Unpacked(answer)
+    ElseIf IsInTheWizard() Then
+        result = "Press OK for the answer."
+    ElseIf readsABoard And Not isRecalculating And IsBoardChanging() Then
+        isAnyDeferred = True
+        RememberCaller
+        result = "Waiting for the knight to stop."
+    Else
+        AskAndRemember request, result
+    End If
+End Sub
+
+' After Stop, Python still has its last cells to write.
+Private Function IsBoardChanging() As Boolean
+    IsBoardChanging = IsRunning() Or (isWatching And Not HasState("done"))
+End Function
+
+' After one long wait, the sheet's other formulas are not kept waiting too.
+Private Sub AskAndRemember(ByVal request As String, ByRef result As Variant)
     Dim answer As String
     Dim problem As String
-    answer = Remembered(request)
-    If answer = "" And readsABoard And Not isRecalculating Then
-        If IsBoardChanging() Then
-            isAnyDeferred = True
-            AnswerTo = "Waiting for the knight to stop."
-            Exit Function
-        End If
-    End If
-    If answer = "" Then
-        problem = AskPython(request, answer)
-        If problem = "" And Not (answer Like "[nt]*") Then problem = "Python gave no answer. " & DoctorAdvice()
-        If problem <> "" Then
-            AnswerTo = problem
-            Exit Function
-        End If
+    Dim askedAt As Date
+    askedAt = Now
+    If askedAt > silentUntil Then AskPython request, answer, problem
+    If problem <> "" Then
+        result = problem
+    ElseIf answer Like "[nt]*" Then
         answers = Left(vbLf & request & "=" & answer & vbLf & answers, MAX_REMEMBERED)
+        result = Unpacked(answer)
+    Else
+        If Now > askedAt + TimeSerial(0, 0, 20) Then silentUntil = Now + TimeSerial(0, 0, SECONDS_AFTER_SILENCE)
+        result = "Python gave no answer. " & DoctorAdvice()
     End If
-    AnswerTo = Unpacked(answer)
+End Sub
+
+' The workbook's own piece may be any character, so Python is told which.
+Private Function PackedBoard(ByVal board As Variant) As String
+    Dim piece As String
+    If IsObject(board) Then piece = "," & Encoded(Trim(PieceFor(board)))
+    PackedBoard = piece & Packed(board)
 End Function
 
 Private Function Remembered(ByVal request As String) As String
@@ -125,8 +162,10 @@ Private Function PackedCell(ByVal value As Variant) As String
         PackedCell = "t" & Encoded("#VALUE!")
     ElseIf VarType(value) = vbString Then
         If value <> "" Then PackedCell = "t" & Encoded(Left(value, 500))
+    ElseIf VarType(value) = vbBoolean Then
+        PackedCell = "t" & Encoded(IIf(value, "TRUE", "FALSE"))
     ElseIf Not IsEmpty(value) Then
-        PackedCell = "n" & Trim(Str(IIf(VarType(value) = vbBoolean, Abs(CDbl(value)), CDbl(value))))
+        PackedCell = "n" & Trim(Str(CDbl(value)))
     End If
 End Function
 

@@ -1,52 +1,57 @@
 ' Starts Python from LibreOffice Calc, and opens a pipe for it to call back on.
-' There is no Option Explicit, because VBA checkers do not know Calc's own functions.
 
 Private Const PIPE_ENTRY As String = "/xl-knight/pipe"
 
-' Returns what went wrong, or "".
-Public Function LaunchPython(ByVal arguments As String) As String
-    LaunchPython = StartPython("launch " & arguments & " --pipe=" & OpenPipe(), False)
-End Function
-
-' Waits for the answer to a worksheet function. Returns what went wrong, or "".
-Public Function AskPython(ByVal request As String, ByRef answer As String) As String
-    Dim scratch As Object
-    Dim channel As Integer
-    Set scratch = CreateUnoService("com.sun.star.io.TempFile") ' it is private, and goes with this variable
-    channel = FreeFile
-    Open scratch.Uri For Output As #channel
-    Print #channel, request
-    Close #channel
-    AskPython = StartPython("udf --file=" & Encoded(ConvertFromURL(scratch.Uri)), True)
-    Open scratch.Uri For Input As #channel
-    Line Input #channel, answer
-    Close #channel
-End Function
-
-Public Sub RecalculateAll()
-    ThisComponent.calculateAll
+Private Sub LaunchPython(ByVal arguments As String, ByRef problem As String)
+    Dim pipeName As String
+    OpenPipe pipeName
+    StartPython "launch " & arguments & " --pipe=" & pipeName, False, problem
 End Sub
 
-Private Function StartPython(ByVal moduleAndArguments As String, ByVal waits As Boolean) As String
+Private Sub StartPython(ByVal moduleAndArguments As String, ByVal waits As Boolean, ByRef problem As String)
     Dim python As String
     On Error GoTo Failed
     ' As a URL, the path has no space or quote for Shell to split it at.
     python = Replace(ConvertToURL(PythonPath()), "'", "%27")
     If Dir(python) = "" Then
-        StartPython = NotStarted("there is no such file.")
+        problem = NotStarted("there is no such file.")
     Else
         Shell python & " -P -m xl_knight." & moduleAndArguments, 0, "", waits
     End If
-    Exit Function
+    Exit Sub
 Failed:
-    StartPython = NotStarted(Err.Description)
+    problem = NotStarted(Err.Description)
+End Sub
+
+' Calc works out formulas while it is still loading an .ods. If one calls a macro, ThisWorkbook stays empty for good.
+Private Function OwnBook() As Object
+    Set OwnBook = Application.ThisWorkbook
+End Function
+
+' This works while the file is loading too.
+Private Function Note(ByVal cell As String) As String
+    Note = ThisComponent.Sheets.getByName("xl-knight").getCellRangeByName(cell).String
+End Function
+
+Private Function FileName() As String
+    FileName = ConvertFromURL(ThisComponent.getURL())
+End Function
+
+Private Function IsTheAddin() As Boolean
+    IsTheAddin = False
+End Function
+
+Private Function WhyNotWritable() As String
+    If ThisComponent.isReadonly() Then
+        WhyNotWritable = "This workbook is read-only, so the knight cannot move. Press Edit Document above the " & _
+            "sheet, or choose Edit > Edit Mode. If Calc does not allow that, save a copy."
+    End If
 End Function
 
 ' The pipe belongs to Calc, not to this workbook: closing it along with the workbook, in a run, freezes Calc.
-Private Function OpenPipe() As String
+Private Sub OpenPipe(ByRef pipeName As String)
     Dim context As Object
     Dim acceptor As Object
-    Dim pipeName As String
     Set context = GetDefaultContext()
     If Not context.hasByName(PIPE_ENTRY) Then
         ' Whoever knows the name can drive Calc, so it holds the secret that was drawn for this workbook.
@@ -56,34 +61,21 @@ Private Function OpenPipe() As String
         context.insertByName PIPE_ENTRY & "/acceptor", acceptor
         context.insertByName PIPE_ENTRY, pipeName
     End If
-    OpenPipe = context.getByName(PIPE_ENTRY)
-End Function
+    pipeName = context.getByName(PIPE_ENTRY)
+End Sub
 
-' Calc does not tell how a program ended; silence is the only sign.
-Public Function PythonFailure() As String
-    PythonFailure = ""
-End Function
-
-Public Function IsPythonAlive() As Boolean
-    IsPythonAlive = False
-End Function
-
-Public Function SecondsToAnswer() As Long
+Private Function SecondsToAnswer() As Long
     SecondsToAnswer = 20
 End Function
 
-Public Function DoctorAdvice() As String
-    DoctorAdvice = "To find out why, run this in a terminal: " & ShellQuoted(PythonPath()) & " -m xl_knight doctor"
-End Function
-
 ' Without its workbook's address, Calc looks for a macro in the one that is in front. It cuts the name at the first "!".
-Public Function MacroName(ByVal procedure As String) As String
-    MacroName = "Launcher." & procedure
+Private Function MacroName(ByVal procedure As String) As String
+    MacroName = "VBAProject.Knight." & procedure
     If InStr(ThisComponent.getURL(), "!") = 0 Then MacroName = ThisComponent.getURL() & "!" & MacroName
 End Function
 
 ' As in Excel, the write empties the Undo list and is not put on it, so Ctrl+Z cannot take back a note.
-Public Sub WriteCell(ByVal cell As Object, ByVal text As String)
+Private Sub WriteCell(ByVal cell As Object, ByVal text As String)
     ThisComponent.IsUndoEnabled = False
     On Error Resume Next
     cell.Value = text
@@ -91,20 +83,26 @@ Public Sub WriteCell(ByVal cell As Object, ByVal text As String)
 End Sub
 
 ' A button leaves the cell that is being edited open, with its new text not yet in the sheet.
-Public Sub FinishEditing()
+Private Sub FinishEditing()
     Dim dispatcher As Object
     Set dispatcher = CreateUnoService("com.sun.star.frame.DispatchHelper")
     dispatcher.executeDispatch ThisComponent.CurrentController.Frame, ".uno:AcceptFormula", "", 0, Array()
 End Sub
 
 ' Calc gives only the first area of a name, so the areas are read from its formula.
-Public Function CellsNamed(ByVal label As String, ByVal sheet As Object) As Object
+Private Function CellsNamed(ByVal label As String, ByVal sheet As Object) As Object
     Dim formula As String
     Dim part As Variant
     Dim addresses As String
-    formula = Replace(Replace(Replace(ThisWorkbook.Names(label).RefersTo, ";", ","), "~", ","), ")", "")
+    formula = Replace(Replace(Replace(OwnBook().Names(label).RefersTo, ";", ","), "~", ","), ")", "")
     For Each part In Split(formula, ",")
         If InStr(part, "!") > 0 Then addresses = addresses & "," & Mid(part, InStrRev(part, "!") + 1)
     Next part
     Set CellsNamed = sheet.Range(Mid(addresses, 2))
 End Function
+
+' Basic takes events in the middle of a macro. A second press could then overtake the first, and during a formula the
+' sheet is locked, and drops what Python changes.
+Private Sub HoldEvents()
+    EnableReschedule False
+End Sub

@@ -1,18 +1,36 @@
 ' What is the same in Excel on Windows and on a Mac, and differs in Calc.
-Option Explicit
 
-Private areFunctionsDescribed As Boolean
+Private Function OwnBook() As Object
+    Set OwnBook = ThisWorkbook
+End Function
 
-Public Sub WriteCell(ByVal cell As Object, ByVal text As String)
+Private Function Note(ByVal cell As String) As String
+    Note = CStr(ThisWorkbook.Worksheets("xl-knight").Range(cell).Value)
+End Function
+
+Private Function FileName() As String
+    FileName = ThisWorkbook.Name
+End Function
+
+Private Function IsTheAddin() As Boolean
+    IsTheAddin = LCase(ThisWorkbook.Name) Like "*.xlam"
+End Function
+
+' A macro can write to a read-only workbook in Excel.
+Private Function WhyNotWritable() As String
+    WhyNotWritable = ""
+End Function
+
+Private Sub WriteCell(ByVal cell As Object, ByVal text As String)
     cell.Value = text
 End Sub
 
 ' Excel runs no macro while a cell is being edited.
-Public Sub FinishEditing()
+Private Sub FinishEditing()
 End Sub
 
 ' A sheet's own name hides the workbook's.
-Public Function CellsNamed(ByVal label As String, ByVal sheet As Object) As Object
+Private Function CellsNamed(ByVal label As String, ByVal sheet As Object) As Object
     Dim definedName As Object
     On Error Resume Next
     Set definedName = sheet.Names(label)
@@ -21,27 +39,10 @@ Public Function CellsNamed(ByVal label As String, ByVal sheet As Object) As Obje
     Set CellsNamed = definedName.RefersToRange
 End Function
 
-Public Function MacroName(ByVal procedure As String) As String
+Private Function MacroName(ByVal procedure As String) As String
     MacroName = "'" & Replace(ThisWorkbook.Name, "'", "''") & "'!" & procedure
 End Function
 
-Public Sub RecalculateAll()
-    Application.CalculateFull
-End Sub
-
-' For the function wizard. Excel forgets the arguments' texts when it closes, and may refuse while no workbook is open.
-Public Sub DescribeFunctions()
-    Dim wasSaved As Boolean
-    If areFunctionsDescribed Then Exit Sub
-    wasSaved = ThisWorkbook.Saved
-    On Error GoTo NotYet
-    {Descriptions}
-    areFunctionsDescribed = True
-NotYet:
-    ThisWorkbook.Saved = wasSaved
-End Sub
-
-Private Sub Describe(ByVal functionName As String, ByVal text As String, ByVal arguments As Variant)
-    Application.MacroOptions Macro:=MacroName(functionName), Description:=text, Category:="Knight's tour", _
-        ArgumentDescriptions:=arguments
+' Excel takes no event in the middle of a macro.
+Private Sub HoldEvents()
 End Sub

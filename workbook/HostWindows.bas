@@ -1,38 +1,18 @@
 ' Starts Python on Windows: with no console, and without waiting, so that Excel stays usable.
-Option Explicit
 
 Private Const PERMISSION_DENIED As Long = 70
 
 Private process As Object
 
-' Returns what went wrong, or "".
-Public Function LaunchPython(ByVal arguments As String) As String
-    On Error GoTo Failed
-    Set process = StartedPython("launch " & arguments & " --window=" & CStr(Application.Hwnd))
-    Exit Function
-Failed:
-    LaunchPython = WhyNotStarted(Err.Number, Err.Description)
-End Function
+Private Sub LaunchPython(ByVal arguments As String, ByRef problem As String)
+    StartPython "launch " & arguments & " --window=" & CStr(Application.Hwnd), process, problem
+End Sub
 
-' Waits for the answer to a worksheet function. Returns what went wrong, or "".
-Public Function AskPython(ByVal request As String, ByRef answer As String) As String
-    Dim python As Object
-    On Error GoTo Failed
-    Set python = StartedPython("udf")
-    On Error GoTo Silent
-    python.StdIn.Write request
-    python.StdIn.Close
-    answer = python.StdOut.ReadAll()
-Silent:
-    Exit Function
-Failed:
-    AskPython = WhyNotStarted(Err.Number, Err.Description)
-End Function
-
-Private Function StartedPython(ByVal moduleAndArguments As String) As Object
+Private Sub StartPython(ByVal moduleAndArguments As String, ByRef started As Object, ByRef problem As String)
     Dim scriptHost As Object
     Dim variables As Object
     Dim python As String
+    On Error GoTo Failed
     Set scriptHost = CreateObject("WScript.Shell")
     python = PythonPath()
     If InStr(python, "%") > 0 Then
@@ -41,8 +21,11 @@ Private Function StartedPython(ByVal moduleAndArguments As String) As Object
         variables.Item("XL_KNIGHT_PYTHON") = python
         python = "%XL_KNIGHT_PYTHON%"
     End If
-    Set StartedPython = scriptHost.Exec("""" & python & """ -P -m xl_knight." & moduleAndArguments)
-End Function
+    Set started = scriptHost.Exec("""" & python & """ -P -m xl_knight." & moduleAndArguments)
+    Exit Sub
+Failed:
+    problem = WhyNotStarted(Err.Number, Err.Description)
+End Sub
 
 Private Function WhyNotStarted(ByVal number As Long, ByVal description As String) As String
     If number = PERMISSION_DENIED Then
@@ -55,7 +38,7 @@ Private Function WhyNotStarted(ByVal number As Long, ByVal description As String
 End Function
 
 ' Returns Python's last words if it has ended, or "".
-Public Function PythonFailure() As String
+Private Function PythonFailure() As String
     Dim words As String
     If process Is Nothing Then Exit Function
     If process.Status = 0 Or process.ExitCode = 0 Then Exit Function
@@ -64,15 +47,15 @@ Public Function PythonFailure() As String
 End Function
 
 ' The first start can be slow, while Python compiles and a virus scanner reads along. A live process gets its time.
-Public Function SecondsToAnswer() As Long
+Private Function SecondsToAnswer() As Long
     SecondsToAnswer = IIf(IsPythonAlive(), 300, 20)
 End Function
 
-Public Function IsPythonAlive() As Boolean
+Private Function IsPythonAlive() As Boolean
     If Not process Is Nothing Then IsPythonAlive = (process.Status = 0)
 End Function
 
-Public Function DoctorAdvice() As String
+Private Function DoctorAdvice() As String
     DoctorAdvice = "To find out why, run this in Command Prompt: """ & _
         Replace(PythonPath(), "pythonw.exe", "python.exe") & """ -m xl_knight doctor"
 End Function

@@ -1,44 +1,43 @@
-' The buttons. Each starts Python, or leaves a note for the Python that is running: see the module Launcher.
-Option Explicit
+' The buttons. Each starts Python, or leaves a note for the Python that is running: see Launcher.bas.
 
 Public Sub StartKnightsTour()
-    BeginRun ThisWorkbook, "start"
+    BeginRun OwnBook(), "start"
 End Sub
 
 Public Sub PlayEveryStart()
-    BeginRun ThisWorkbook, "every"
+    BeginRun OwnBook(), "every"
 End Sub
 
 Public Sub ShowAccessibility()
-    BeginRun ThisWorkbook, "table"
+    BeginRun OwnBook(), "table"
 End Sub
 
 Public Sub SolveBoard()
-    BeginRun ThisWorkbook, "solve"
+    BeginRun OwnBook(), "solve"
 End Sub
 
 Public Sub ClearBoard()
-    BeginRun ThisWorkbook, "clear"
+    BeginRun OwnBook(), "clear"
 End Sub
 
 Public Sub KeepTour()
-    BeginRun ThisWorkbook, "keep"
+    BeginRun OwnBook(), "keep"
 End Sub
 
 Public Sub PlayByHand()
-    PlayIn ThisWorkbook
+    PlayIn OwnBook()
 End Sub
 
 Public Sub UndoMove()
-    SendToGame ThisWorkbook, "U"
+    SendToGame OwnBook(), "U"
 End Sub
 
 Public Sub GiveHint()
-    SendToGame ThisWorkbook, "H"
+    SendToGame OwnBook(), "H"
 End Sub
 
 Public Sub StepKnightsTour()
-    StepIn ThisWorkbook
+    StepIn OwnBook()
 End Sub
 
 Public Sub PauseKnightsTour()
@@ -46,7 +45,7 @@ Public Sub PauseKnightsTour()
 End Sub
 
 Public Sub StopKnightsTour()
-    StopIn ThisWorkbook
+    StopIn OwnBook()
 End Sub
 
 Public Sub BeginRun(ByVal book As Object, ByVal action As String)
@@ -76,6 +75,7 @@ End Sub
 
 ' With no game going, a click, Undo or Hint goes on with the path that is on the Board.
 Public Sub SendToGame(ByVal book As Object, ByVal entry As String)
+    HoldEvents
     If IsPlayingIn(book) Then
         AddToQueue entry
     Else

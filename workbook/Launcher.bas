@@ -1,7 +1,6 @@
 ' Starts Python, leaves notes for it on the hidden sheet "xl-knight", and watches for its failure.
-' The module Host, which differs between Windows, Mac and Calc, does the starting.
+' The file Host..., which differs between Windows, Mac and Calc, does the starting.
 ' In Excel a written cell empties the Undo list, so only a press or a move writes one. All else is kept in variables.
-Option Explicit
 
 Private Const RUN_CELL As String = "B4"
 Private Const PRESSES_CELL As String = "B5"
@@ -25,23 +24,35 @@ Private isAnswerDue As Boolean
 Private quietSeconds As Long
 Private statusBarText As String
 
+' The add-in leaves a workbook with buttons of its own to them, or one click would start two Pythons.
+Public Sub AskIfSelfServed(ByVal book As Object, ByRef isSelfServed As Boolean)
+    isSelfServed = book.Name <> OwnBook().Name And HasSheet(book, "xl-knight")
+    If isSelfServed Then isSelfServed = Not LCase(book.Name) Like "*.xlsx"
+End Sub
+
 ' A new run id is also what tells an earlier run to end. Only a game has a queue.
-Public Sub Launch(ByVal book As Object, ByVal action As String, ByVal presses As String, ByVal queue As String)
+Private Sub Launch(ByVal book As Object, ByVal action As String, ByVal presses As String, ByVal queue As String)
     Dim runId As String
     Dim problem As String
+    HoldEvents
     FinishEditing
-    WriteClickedStart book
     Randomize
     runId = "r" & Hex(CLng(Timer * 100)) & Hex(CLng(Rnd * 1000000000))
-    If book.Name <> ThisWorkbook.Name Then Set servedBook = book
-    SetNote RUN_CELL, runId
+    problem = WhyNotWritable()
+    If problem = "" Then ClaimRun runId, problem
+    If problem <> "" Then
+        MsgBox problem, vbExclamation, "Knight's tour"
+        Exit Sub
+    End If
+    WriteClickedStart book
+    If book.Name <> OwnBook().Name Then Set servedBook = book
     SetNote QUEUE_CELL, queue
     SetNote PRESSES_CELL, presses
     SetNote MESSAGE_CELL, ""
     SetNote GAME_CELL, ""
     Say "Starting Python..."
-    problem = LaunchPython("--format=3 --action=" & action & " --run=" & runId & _
-        " --launcher=" & Encoded(ThisWorkbook.Name) & " --book=" & Encoded(book.Name))
+    LaunchPython "--format=4 --action=" & action & " --run=" & runId & _
+        " --launcher=" & Encoded(OwnBook().Name) & " --book=" & Encoded(book.Name), problem
     If problem <> "" Then
         ReportFailure problem
     Else
@@ -52,7 +63,14 @@ Public Sub Launch(ByVal book As Object, ByVal action As String, ByVal presses As
     End If
 End Sub
 
-Public Sub Press(ByVal key As String)
+Private Sub ClaimRun(ByVal runId As String, ByRef problem As String)
+    On Error Resume Next
+    SetNote RUN_CELL, runId
+    If Note(RUN_CELL) <> runId Then problem = "The hidden sheet xl-knight is protected. Unhide it, and unprotect it."
+End Sub
+
+Private Sub Press(ByVal key As String)
+    HoldEvents
     If Not IsRunning() Then Exit Sub
     FinishEditing
     ExpectAnswer
@@ -60,7 +78,7 @@ Public Sub Press(ByVal key As String)
 End Sub
 
 ' Entries are numbered, the newest first, so the oldest can drop off the end.
-Public Sub AddToQueue(ByVal entry As String)
+Private Sub AddToQueue(ByVal entry As String)
     Dim queue As String
     queue = Note(QUEUE_CELL)
     lastEntryTime = Now
@@ -68,40 +86,31 @@ Public Sub AddToQueue(ByVal entry As String)
     SetNote QUEUE_CELL, Left("c" & CStr(Val(Mid(queue, 2, 9)) + 1) & ":" & entry & ";" & queue, LONGEST_QUEUE)
 End Sub
 
-Public Function IsRunning() As Boolean
+Private Function IsRunning() As Boolean
     If Note(RUN_CELL) = "" Or Note(RUN_CELL) = endedRun Or InStr(Note(PRESSES_CELL), "X") > 0 Then Exit Function
     IsRunning = Not HasState("done") And Not IsResting()
 End Function
 
-' After Stop, Python still has its last cells to write.
-Public Function IsBoardChanging() As Boolean
-    IsBoardChanging = IsRunning() Or (isWatching And Not HasState("done"))
-End Function
-
-Public Function IsPlayingIn(ByVal book As Object) As Boolean
+Private Function IsPlayingIn(ByVal book As Object) As Boolean
     If Note(QUEUE_CELL) <> "" And IsBookOfRun(book) Then IsPlayingIn = IsRunning()
 End Function
 
 ' Returns Python's note on a game that was neither stopped nor won, or "".
-Public Function OpenGame(ByVal book As Object) As String
+Private Function OpenGame(ByVal book As Object) As String
     If IsBookOfRun(book) Then OpenGame = Note(GAME_CELL)
 End Function
 
-Public Function IsBookOfRun(ByVal book As Object) As Boolean
+Private Function IsBookOfRun(ByVal book As Object) As Boolean
     On Error GoTo HasBeenClosed
     If servedBook Is Nothing Then
-        IsBookOfRun = (book.Name = ThisWorkbook.Name)
+        IsBookOfRun = (book.Name = OwnBook().Name)
     Else
         IsBookOfRun = (book.Name = servedBook.Name)
     End If
 HasBeenClosed:
 End Function
 
-Public Function Note(ByVal cell As String) As String
-    Note = CStr(ThisWorkbook.Worksheets("xl-knight").Range(cell).Value)
-End Function
-
-Public Function PythonPath() As String
+Private Function PythonPath() As String
     PythonPath = Note("B2")
 End Function
 
@@ -115,6 +124,7 @@ Public Sub WatchPython()
     If hasAnswered And statusBarText <> "" Then ShowInStatusBar ""
     If HasState("done") Or (HasState("waiting") And Note(STATE_CELL) = lastState And Not isAnswerDue) Then RecalculateDeferred
     If HasState("done") Then
+        NoteTheBoard
         If Note(MESSAGE_CELL) <> "" Then MsgBox Note(MESSAGE_CELL), vbInformation, "Knight's tour"
         Exit Sub
     End If
@@ -128,7 +138,7 @@ Public Sub WatchPython()
         problem = "Python does not answer."
     End If
     If problem <> "" Then
-        ReportFailure problem & " " & DoctorAdvice() & vbLf
+        ReportFailure problem & " " & DoctorAdvice() & vbLf & HowToUpdate()
         Exit Sub
     End If
     If Not hasAnswered And quietSeconds = SECONDS_BEFORE_REASSURING Then
@@ -140,24 +150,30 @@ End Sub
 ' A workbook that was saved during a run has no run now.
 Public Sub ForgetSavedRun()
     endedRun = Note(RUN_CELL)
+    NoteTheBoard
 End Sub
 
 ' The timer must go, or Excel would open a closed workbook again to run it. The user can still cancel the close,
 ' and nothing tells us so. A run is therefore stopped, and is never left going with nobody watching. A game rests.
 Public Sub StopForClosing(ByVal book As Object)
     Dim wasSaved As Boolean
+    Dim isShown As Boolean
     On Error Resume Next
     ForgetClickedStart
     ShowInStatusBar ""
     If IsRunning() And Note(QUEUE_CELL) = "" Then
         wasSaved = book.Saved
         Press "X"
-        TrySetStatus "Stopped"
+        SetStatus "Stopped", isShown
         book.Saved = wasSaved
     End If
     endedRun = Note(RUN_CELL)
     If isWatching Then Application.OnTime nextWatch, MacroName("WatchPython"), , False
     isWatching = False
+End Sub
+
+Public Sub StopIfServed(ByVal book As Object)
+    If IsBookOfRun(book) Then StopForClosing book
 End Sub
 
 ' An empty text gives the bar back, unless Python has put its own words there meanwhile.
@@ -172,15 +188,18 @@ Public Sub ShowInStatusBar(ByVal text As String)
     statusBarText = text
 End Sub
 
-' For the module Host. Whoever reads this may have been sent the file, and have no Python at all.
-Public Function NotStarted(ByVal cause As String) As String
+' Whoever reads this may have been sent the file, and have no Python at all.
+Private Function NotStarted(ByVal cause As String) As String
     NotStarted = "Python could not be started (" & PythonPath() & "): " & cause & _
-        " Install Python and xl-knight, and build this file again on this computer."
+        " Install Python and xl-knight. " & HowToUpdate()
 End Function
 
-' The word as a Mac's or Linux's shell needs it.
-Public Function ShellQuoted(ByVal word As String) As String
-    ShellQuoted = "'" & Replace(word, "'", "'\''") & "'"
+Private Function HowToUpdate() As String
+    If IsTheAddin() Then
+        HowToUpdate = "Then build the add-in again on this computer."
+    Else
+        HowToUpdate = "Then close this file, and run: xl-knight workbook """ & FileName() & """ --update"
+    End If
 End Function
 
 Private Function HasState(ByVal word As String) As Boolean
@@ -218,35 +237,44 @@ Private Sub WatchAgain()
 End Sub
 
 Private Sub SetNote(ByVal cell As String, ByVal text As String)
-    WriteCell ThisWorkbook.Worksheets("xl-knight").Range(cell), text
+    WriteCell OwnBook().Worksheets("xl-knight").Range(cell), text
 End Sub
 
 Private Sub Say(ByVal text As String)
-    If Not TrySetStatus(text) Then ShowInStatusBar text
+    Dim isShown As Boolean
+    SetStatus text, isShown
+    If Not isShown Then ShowInStatusBar text
 End Sub
 
 Private Sub ReportFailure(ByVal text As String)
+    Dim isShown As Boolean
     SetNote STATE_CELL, Note(RUN_CELL) & " done"
-    If servedBook Is Nothing Then text = text & " Meanwhile, the sheet No macros works without Python."
+    If HasSheet(OwnBook(), "No macros") Then text = text & vbLf & "Meanwhile, the sheet No macros needs no Python."
     statusBarText = ""
     Application.StatusBar = False
     RecalculateDeferred
-    If Not TrySetStatus(text) Then MsgBox text, vbExclamation, "Knight's tour"
+    SetStatus text, isShown
+    If Not isShown Then MsgBox text, vbExclamation, "Knight's tour"
 End Sub
 
-Private Function TrySetStatus(ByVal text As String) As Boolean
+Private Sub SetStatus(ByVal text As String, ByRef isShown As Boolean)
     Dim cell As Object
-    If Not servedBook Is Nothing Then Exit Function
+    If Not servedBook Is Nothing Then Exit Sub
     On Error GoTo NoStatus
-    Set cell = ThisWorkbook.Names("Status").RefersToRange.Cells(1, 1)
-    If cell.HasFormula Then Exit Function
+    Set cell = OwnBook().Names("Status").RefersToRange.Cells(1, 1)
+    If cell.HasFormula Then Exit Sub
     WriteCell cell, text
-    TrySetStatus = (cell.Value = text)
+    isShown = (cell.Value = text)
 NoStatus:
+End Sub
+
+Private Function HasSheet(ByVal book As Object, ByVal title As String) As Boolean
+    On Error Resume Next
+    HasSheet = (book.Worksheets(title).Name = title)
 End Function
 
 ' As hexadecimal UTF-16, a name means nothing to any shell. On a Mac AscW may garble it, which Python allows for.
-Public Function Encoded(ByVal text As String) As String
+Private Function Encoded(ByVal text As String) As String
     Dim index As Long
     Dim digits As String
     For index = 1 To Len(text)

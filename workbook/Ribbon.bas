@@ -14,52 +14,78 @@ NotAdded:
 End Sub
 
 Public Sub OnStart(ByVal control As Object)
+    If IsPassedOn("StartKnightsTour") Then Exit Sub
     If HasBoard() Then BeginRun ActiveWorkbook, "start"
 End Sub
 
 Public Sub OnStop(ByVal control As Object)
+    If IsPassedOn("StopKnightsTour") Then Exit Sub
     StopIn ActiveWorkbook
 End Sub
 
 Public Sub OnPause(ByVal control As Object)
+    If IsPassedOn("PauseKnightsTour") Then Exit Sub
     PauseKnightsTour
 End Sub
 
 Public Sub OnStep(ByVal control As Object)
+    If IsPassedOn("StepKnightsTour") Then Exit Sub
     If HasBoard() Then StepIn ActiveWorkbook
 End Sub
 
 Public Sub OnEveryStart(ByVal control As Object)
+    If IsPassedOn("PlayEveryStart") Then Exit Sub
     If HasBoard() Then BeginRun ActiveWorkbook, "every"
 End Sub
 
 Public Sub OnAccessibility(ByVal control As Object)
+    If IsPassedOn("ShowAccessibility") Then Exit Sub
     If HasBoard() Then BeginRun ActiveWorkbook, "table"
 End Sub
 
 Public Sub OnSolve(ByVal control As Object)
+    If IsPassedOn("SolveBoard") Then Exit Sub
     If HasBoard() Then BeginRun ActiveWorkbook, "solve"
 End Sub
 
 Public Sub OnClear(ByVal control As Object)
+    If IsPassedOn("ClearBoard") Then Exit Sub
     If HasBoard() Then BeginRun ActiveWorkbook, "clear"
 End Sub
 
 Public Sub OnKeep(ByVal control As Object)
+    If IsPassedOn("KeepTour") Then Exit Sub
     If HasBoard() Then BeginRun ActiveWorkbook, "keep"
 End Sub
 
 Public Sub OnPlay(ByVal control As Object)
+    If IsPassedOn("PlayByHand") Then Exit Sub
     If HasBoard() Then PlayIn ActiveWorkbook
 End Sub
 
 Public Sub OnUndo(ByVal control As Object)
+    If IsPassedOn("UndoMove") Then Exit Sub
     If HasBoard() Then SendToGame ActiveWorkbook, "U"
 End Sub
 
 Public Sub OnHint(ByVal control As Object)
+    If IsPassedOn("GiveHint") Then Exit Sub
     If HasBoard() Then SendToGame ActiveWorkbook, "H"
 End Sub
+
+' A workbook with buttons of its own gets the press, since only its own launcher hears its clicks.
+Private Function IsPassedOn(ByVal macro As String) As Boolean
+    Dim isSelfServed As Boolean
+    If ActiveWorkbook Is Nothing Then Exit Function
+    AskIfSelfServed ActiveWorkbook, isSelfServed
+    IsPassedOn = isSelfServed
+    On Error GoTo NotRun
+    If isSelfServed Then Application.Run "'" & Replace(ActiveWorkbook.Name, "'", "''") & "'!" & macro
+    Exit Function
+NotRun:
+    MsgBox "This workbook has buttons of its own. Enable its macros, or close it and run: xl-knight workbook """ & _
+        ActiveWorkbook.Name & """ --update", vbExclamation, "Knight's tour"
+End Function
 
 Private Function HasBoard() As Boolean
     Dim definedName As Object

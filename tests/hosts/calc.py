@@ -10,9 +10,9 @@ RUN_MACROS = 4
 
 class CalcDriver(Driver):
     @classmethod
-    def open(cls, desktop, path, window=(200, 200)):
+    def open(cls, desktop, path, window=(200, 200), **options):
         """Even a headless Calc paints its window, so a small one makes the tests quicker."""
-        driver = cls(engine.load_book(desktop, path, MacroExecutionMode=RUN_MACROS))
+        driver = cls(engine.load_book(desktop, path, MacroExecutionMode=RUN_MACROS, **options))
         driver.document.CurrentController.Frame.ContainerWindow.setPosSize(0, 0, *window, 15)
         return driver
 
@@ -119,6 +119,9 @@ class CalcDriver(Driver):
         cells = self.cells(source)
         cells.Spreadsheet.moveRange(self.cells(target).getCellByPosition(0, 0).CellAddress, cells.RangeAddress)
         self.kept.clear()
+
+    def rename_sheet(self, old, new):
+        self.document.Sheets.getByName(old).Name = new
 
     def protect(self, sheet):
         self.document.Sheets.getByName(sheet).protect("")

@@ -112,6 +112,9 @@ class ExcelDriver(Driver):
         cells, corner = self.cells(source).api, self.cells(target).api
         cells.cut_range(destination_of_cut=corner) if IS_MAC else cells.Cut(corner)
 
+    def rename_sheet(self, old, new):
+        self.book.sheets[old].name = new
+
     def protect(self, sheet):
         api = self.book.sheets[sheet].api
         api.protect_worksheet() if IS_MAC else api.Protect()

@@ -4,6 +4,7 @@ import os
 import subprocess
 import time
 from contextlib import contextmanager
+from itertools import chain
 from unittest.mock import patch
 
 from PIL import ImageGrab
@@ -34,8 +35,8 @@ def desktop_on_a_screen():
 
 class WindowDriver(CalcDriver):
     @classmethod
-    def open(cls, desktop, display, path):
-        driver = super().open(desktop, path, SCREEN)
+    def open(cls, desktop, display, path, **options):
+        driver = super().open(desktop, path, SCREEN, **options)
         driver.display = display
         title = until(lambda: driver.xdotool("search", "--onlyvisible", "--name", "LibreOffice Calc"), "the window")
         driver.xdotool("windowfocus", title.split()[-1])  # there is no window manager to do it
@@ -59,6 +60,16 @@ class WindowDriver(CalcDriver):
     def push_button(self, label):
         shapes = self.document.CurrentController.ActiveSheet.DrawPage
         self._click_on(next(one for one in shapes if "Control" in one.ShapeType and one.Control.Label == label))
+
+    def words_of_dialog(self):
+        def names(thing):
+            context = thing.getAccessibleContext()
+            children = (context.getAccessibleChild(index) for index in range(context.AccessibleChildCount))
+            return [context.AccessibleName, getattr(context, "Text", ""), *chain(*map(names, children))]
+
+        windows = (self.toolkit.getTopWindow(index) for index in range(self.toolkit.TopWindowCount))
+        dialogs = [one for one in windows if one.getAccessibleContext().AccessibleName == "Knight's tour"]
+        return " ".join(chain(*map(names, dialogs)))
 
     def screenshot(self):
         return ImageGrab.grab(xdisplay=self.display)

@@ -154,8 +154,10 @@ def test_a_python_with_an_awkward_path_is_started(book, tmp_path):
 @pytest.mark.skipif(sys.platform == "darwin", reason="RunPython starts Python there")
 def test_a_missing_python_is_reported_with_a_way_out_for_whoever_was_sent_the_file(book):
     book.type("xl-knight!B2", "/no/such/python")
+    book.rename_sheet("Example", "No macros")  # the shared workbook is built without that
     book.press("Start")
     assert "/no/such/python" in book.status("could not be started")
+    assert '" --update' in book.value("Status")
     assert "the sheet No macros" in book.value("Status")
 
 
@@ -167,7 +169,7 @@ def test_a_silent_python_is_reported_with_a_command_that_works_in_a_new_terminal
     book.type("xl-knight!B2", str(python))
     book.press("Start")
     for _ in range(20):  # as the timer does, once a second
-        book.book.macro("Launcher.WatchPython")()
+        book.book.macro("Knight.WatchPython")()
     command = book.status("does not answer").partition("terminal: ")[2].splitlines()[0]
     answer = subprocess.run(command, shell=True, env={"PATH": os.defpath}, capture_output=True, text=True)
     assert "Python: 3." in answer.stdout
@@ -204,7 +206,7 @@ def test_a_run_that_calc_has_saved_as_ods_looks_the_same_and_the_buttons_work(bo
 
 
 @pytest.mark.hosts("calc")
-@pytest.mark.parametrize("number", [1, 2, 3])
+@pytest.mark.parametrize("number", [1, 2, 3, 4])
 def test_the_buttons_of_a_workbook_of_every_format_still_work(in_host, tmp_path, number):
     book = in_host(Path(shutil.copy(DATA / f"format-{number}/calc.xlsm", tmp_path)))
     book.type("xl-knight!B2", sys.executable)

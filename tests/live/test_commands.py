@@ -11,7 +11,7 @@ import pytest
 from xl_knight import Board, find_tour
 from xl_knight.live import buttons
 from xl_knight.live.buttons import start
-from xl_knight.writing import macro_workbook
+from xl_knight.writing.macros import launcher
 
 
 @pytest.fixture
@@ -34,7 +34,7 @@ def test_doctor_tries_the_real_macro_and_cleans_up(scratch):
 
 @pytest.mark.hosts("calc")
 def test_doctor_reports_a_start_that_fails(scratch, cli, monkeypatch):
-    monkeypatch.setattr(macro_workbook, "python_for", lambda host: "/no/such/python")
+    monkeypatch.setattr(launcher, "python_for", lambda host: "/no/such/python")
     status, output, _ = cli("doctor --try")
     assert (status, output.splitlines()[-1]) == (2, "Result: Start does not work")
     assert "Start: Python could not be started" in output

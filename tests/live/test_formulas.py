@@ -2,12 +2,17 @@
 
 import shutil
 import time
+from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from tests.hosts.calc import CalcDriver
 from tests.hosts.driver import until
 from tests.oracle import assert_is_tour, path_in, plain_warnsdorff
+from xl_knight.live.hosts.calc import bridge
+from xl_knight.live.hosts.calc.cells import Range
 
 FREE = "Tour!CK{}"  # to the right of everything
 in_cells = pytest.mark.hosts("calc", "excel")  # the stand-in's formulas cannot call a macro
@@ -93,3 +98,51 @@ def test_a_run_in_one_workbook_is_watched_there_and_does_not_hold_up_another(boo
     assert other.value(FREE.format(60)).startswith("Unfinished: 0 of 64 squares")
     book.type("xl-knight!B5", book.note("B5") + "P")  # as Pause does, with the other workbook still in front
     until(lambda: book.value(FREE.format(60)).startswith("An open tour"), "the formula to answer")
+
+
+@in_cells
+def test_long_answers_and_arguments_are_whole(book):
+    book.enter_formula(FREE.format(60), "=ROWS(KNIGHTS_TOUR(200))")
+    book.enter_formula(FREE.format(61), "=ROWS(KNIGHTS_MOVES(KNIGHTS_TOUR(110)))")
+    assert book.grid("Tour!CK60:CK61") == [[200], [12100]]
+
+
+@pytest.mark.hosts("calc")
+def test_an_ods_with_formulas_opens_in_a_new_calc_with_its_answers_buttons_and_timer(book, tmp_path):
+    book.enter(Delay=0, Seed=4, Piece="Q")
+    book.enter_formula(FREE.format(60), "=ROWS(KNIGHTS_TOUR(8))")
+    book.enter_formula(FREE.format(61), "=KNIGHTS_CHECK(Board)")
+    book.save(tmp_path / "saved.ods")
+    book.close()
+    with bridge.private_desktop("--headless") as desktop:
+        book = CalcDriver.open(desktop, tmp_path / "saved.ods")
+        assert book.value(FREE.format(60)) == 8
+        assert book.value(FREE.format(61)).startswith("Unfinished: 0 of 64")
+        book.click(1, 7)
+        book.press("Start")
+        assert (book.ending(), book.value("StartSquare")) == ("Tour complete", "h7")
+        until(lambda: book.value(FREE.format(61)).startswith("An open tour"), "the verdict")
+        book.close()
+
+
+@pytest.mark.hosts("calc")
+def test_a_font_that_calc_drops_without_a_word_is_set_again(book, monkeypatch):
+    """It drops them while a formula runs any macro, which may be the user's own."""
+    real, calls = Range.format, count()
+
+    def dropping(cells, name, value):
+        api = cells.api
+        if next(calls) in (25, 50):
+            cells.api = SimpleNamespace(setPropertyValue=lambda *_: None, getPropertyValue=api.getPropertyValue)
+        try:
+            real(cells, name, value)
+        finally:
+            cells.api = api
+
+    book.enter(Size="3x4", Delay=250, StartSquare="a3")
+    book.perform("clear")
+    monkeypatch.setattr(Range, "format", dropping)
+    assert book.perform("solve") == "Tour complete"
+    *visited, last = path_in(book.grid())
+    assert next(calls) > 51
+    assert (len({book.font(*square) for square in visited}), book.font(*last)[1:]) == (1, (28, True, "FF9900"))

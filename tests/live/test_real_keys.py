@@ -29,6 +29,12 @@ def test_ctrl_z_takes_back_the_users_edits_and_nothing_else(window):
     window.keys("ctrl+z", "ctrl+z")
     assert (window.filled(), window.value("StartSquare")) == (0, "")
 
+    window.click(5, 2)
+    window.keys("9", "9", "Return", "ctrl+z")
+    window.press("Clear")
+    window.ending()
+    assert window.value("StartSquare") == ""
+
     window.enter(Seed=4, Delay=40)
     window.click(1, 7)
     window.press("Start")
@@ -58,3 +64,15 @@ def test_ctrl_z_takes_back_the_users_edits_and_nothing_else(window):
     window.click(2, 4)
     window.status("Playing: 3 of 36")
     assert (window.grid()[5][5], path_in(window.grid())) == ("", [(0, 0), (1, 2), (2, 4)])
+
+
+def test_start_in_a_read_only_workbook_says_so_at_once(window):
+    desktop, path = window.controller.Frame.getCreator(), Path(window.book.fullname)
+    window.close()
+    window = WindowDriver.open(desktop, window.display, path, ReadOnly=True)
+    window.push_button("Start")
+    dialog = until(lambda: window.xdotool("search", "--onlyvisible", "--name", "Knight's tour"), "a message box")
+    words = window.words_of_dialog()
+    window.xdotool("windowfocus", dialog.split()[-1], "key", "Return")
+    assert "This workbook is read-only" in words
+    assert "Press Edit Document" in words

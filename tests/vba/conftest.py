@@ -10,7 +10,7 @@ from pyopenvba.interpreter._objects import VBAObject, member, method
 from pyopenvba.interpreter._values import MISSING
 
 from tests.hosts.vba import WithAddinEvents
-from tests.vba.shell import AWKWARD_NAME, AWKWARD_PYTHON, Shell
+from tests.vba.shell import AWKWARD_NAME, AWKWARD_PYTHON, Files, Shell, Toolbar
 from tests.workbooks import without_the_tour_by_formulas
 from xl_knight import Board
 from xl_knight.writing.macro_workbook import write_macro_workbook
@@ -27,6 +27,10 @@ def windows(monkeypatch):
             Hwnd = member(lambda self: 4242, name="Hwnd")
 
             @method
+            def CommandBars(self, name):
+                return Toolbar()
+
+            @method
             def OnTime(self, when, procedure, latest=MISSING, schedule=MISSING):
                 (timers.append if schedule is MISSING else timers.remove)(procedure)
 
@@ -35,11 +39,10 @@ def windows(monkeypatch):
                 described[Macro.rpartition("!")[2]] = [Description, *ArgumentDescriptions.items]
 
         members, described = type(app.application)._vba_members, {}
-        for name in ("hwnd", "ontime", "macrooptions"):
+        for name in ("hwnd", "commandbars", "ontime", "macrooptions"):
             monkeypatch.setitem(members, name, Missing._vba_members[name])
-        monkeypatch.setattr(
-            type(app.interpreter.host), "create", lambda self, name: {"wscript.shell": shell}[name.lower()]
-        )
+        objects = {"wscript.shell": shell, "scripting.filesystemobject": Files()}
+        monkeypatch.setattr(type(app.interpreter.host), "create", lambda self, name: objects[name.lower()])
         link = app.sheet("xl-knight")
         link.set_value("B2", AWKWARD_PYTHON)
         return SimpleNamespace(app=app, shell=shell, timers=timers, link=link, book=app.workbook, described=described)

@@ -7,6 +7,7 @@ import pytest
 from pyopenvba.interpreter._objects import VBAObject, method
 from pyopenvba.interpreter._values import MISSING
 
+from tests.vba.conftest import built_for_windows
 from tests.vba.shell import Shell, call_in
 from xl_knight.writing.macro_workbook import write_addin
 
@@ -52,7 +53,7 @@ def test_every_callback_of_the_ribbon_exists_and_runs(addin, tmp_path, monkeypat
 
 def test_the_addin_shows_a_slow_start_in_the_status_bar_until_python_answers(addin):
     addin.app.add_named_range("Board", "=Sheet1!$A$1:$H$8")
-    addin.app.run("Ribbon.OnStart", Shell())
+    addin.app.run("XlKnightRibbon.OnStart", Shell())
     assert addin.app.evaluate("Application.StatusBar") == "Starting Python..."
     for _ in range(10):
         addin.app.run("WatchPython")
@@ -66,6 +67,17 @@ def test_the_addin_shows_a_slow_start_in_the_status_bar_until_python_answers(add
 def test_the_addin_offers_to_make_the_selection_the_board(addin, answer, starts):
     addin.app.evaluate('Range("B2:G7").Select')
     addin.app.answer_dialogs(answer)
-    addin.app.run("Ribbon.OnStart", Shell())
+    addin.app.run("XlKnightRibbon.OnStart", Shell())
     assert "B2:G7" in addin.app.dialogs[0][1]
     assert len(addin.shell.commands) == addin.app.evaluate("ActiveWorkbook.Names.Count") == starts
+
+
+def test_the_addin_leaves_a_workbook_with_its_own_launcher_to_that(addin, tmp_path):
+    (tmp_path / "own.xlsm").write_bytes(built_for_windows())
+    own = addin.app.open_workbook(tmp_path / "own.xlsm")
+    own.sheets_[0].vba_get("Range", ["C4"]).vba_set("Value", "◉")  # a game that rests
+    addin.app.run("CellSelected", own.sheets_[0].vba_get("Range", ["C4"]))
+    assert (own.name, addin.shell.commands) == ("own.xlsm", [])
+    own.sheets_[-1].vba_set("Name", "Mine")
+    addin.app.run("CellSelected", own.sheets_[0].vba_get("Range", ["C4"]))
+    assert [call_in(command).book for command in addin.shell.commands] == ["own.xlsm"]

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 import sys
 
 import pytest
@@ -9,7 +10,8 @@ from pyopenvba import ExcelFile
 from pyvbaanalysis import analyze_office_file
 
 from xl_knight import Board, launch
-from xl_knight.writing.macro_workbook import mac_interpreter, write_macro_workbook
+from xl_knight.writing.macro_workbook import write_addin, write_macro_workbook
+from xl_knight.writing.macros.launcher import mac_interpreter
 
 
 @pytest.mark.parametrize(("name", "is_safe"), [("Bob's é & 5%.xlsm", True), ("$(oops).xlsm", False)])
@@ -17,12 +19,11 @@ from xl_knight.writing.macro_workbook import mac_interpreter, write_macro_workbo
 def test_the_mac_launcher_hands_runpython_only_plain_text(windows, tmp_path, name, is_safe):
     write_macro_workbook(tmp_path / name, Board(8, 8), "mac")
     with ExcelFile(tmp_path / name) as file:
-        assert "Function RunPython" in file.get_module("xlwings")
+        assert "Sub RunPython(" in file.get_module("xlwings")
         file.set_module("xlwings", "Sub RunPython(code)\r\nDebug.Print code\r\nEnd Sub\r\n")
         file.vba_project().delete_module("Dictionary")
         file.save()
     mac = windows(tmp_path / name)
-    assert "xlwings Lite" in mac.app.run("KNIGHTS_TOUR", 8)
     mac.app.run("StartKnightsTour")
     if is_safe:
         [arguments] = re.findall(
@@ -54,11 +55,35 @@ def test_every_build_passes_the_analyser_and_the_validator(cli, validate, kind, 
             file.vba_project().delete_module("Dictionary")
             file.save()
     report = analyze_office_file(f"built.{kind}")
-    assert {"Knight", "Host"} <= set(report)
+    assert "Knight" in report
     errors = [one.code for problems in report.values() for one in problems if one.severity.value == "error"]
-    assert errors == ["argument-count"] * (host == "calc")  # Calc's Shell can wait, and so has two more arguments
+    # Calc's Shell can wait, and so has two more arguments. EnableReschedule is its own.
+    assert errors == ["argument-count", "unknown-call"] * (host == "calc")
     ours = [problem.code for problems in report.values() for problem in problems]
-    assert sorted(ours) == (errors + ["option-explicit-missing"] * 2) * (host == "calc")
+    assert sorted(ours) == sorted(errors + ["option-explicit-missing"] * 2) * (host == "calc")
+
+
+FOUR = {"KNIGHTS_TOUR", "KNIGHTS_SOLVE", "KNIGHTS_CHECK", "KNIGHTS_MOVES"}
+# What starts a program, or writes a cell or a file.
+ACTS = r"\b(Shell|Exec|RunPython|WriteCell|SetNote|StartPython|LaunchPython|AskPython|CreateUnoService)\b|\.Value = "
+
+
+@pytest.mark.parametrize("build", ["windows", "mac", "calc", "windows add-in", "mac add-in"])
+def test_only_the_four_functions_can_be_called_from_a_cell(tmp_path, build):
+    host, _, is_addin = build.partition(" ")
+    path = tmp_path / ("it.xlam" if is_addin else "it.xlsm")
+    write_addin(path, host) if is_addin else write_macro_workbook(path, Board(8, 8), host)
+    with ExcelFile(shutil.copy(path, tmp_path / "copy.xlsm")) as file:
+        modules = {one.name: one.source for one in file.vba_project().modules if one.kind.name == "standard"}
+    everything = "\n".join(modules.values())
+    public = re.findall(r"(?mi)^\s*(?:Public )?(?:Declare )?(?:PtrSafe )?(?:Function|Property Get) (\w+)", everything)
+    assert set(public) == (set() if host == "mac" else FOUR)  # on a Mac, the names are xlwings Lite's
+    # Calc lets a cell call a private function too.
+    bodies = re.findall(r"(?ms)^Private Function (\w+)(.*?)^End Function", modules["Knight"])
+    assert len(bodies) > 15
+    assert [name for name, body in bodies if re.search(ACTS, body)] == []
+    assert ("ArgumentDescriptions" in everything) == (host == "windows")
+    assert "Ribbon" not in modules
 
 
 def test_a_workbook_of_a_newer_format_is_told_so():

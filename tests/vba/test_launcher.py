@@ -52,7 +52,9 @@ def test_the_queue_of_a_long_game_keeps_its_newest_entries_in_a_cell(workbook):
 def test_a_missing_python_is_reported(workbook):
     workbook.shell.error = 53
     workbook.app.run("StartKnightsTour")
-    assert f"could not be started ({AWKWARD_PYTHON})" in workbook.app.sheet("Tour").value("B1")
+    status = workbook.app.sheet("Tour").value("B1")
+    assert f"could not be started ({AWKWARD_PYTHON})" in status
+    assert f'xl-knight workbook "{AWKWARD_NAME}" --update' in status
 
 
 def test_a_security_rule_is_named_with_what_works_without_it(workbook):
@@ -89,6 +91,26 @@ def test_a_start_that_is_typed_after_a_click_is_kept(workbook):
     assert workbook.app.sheet("Tour").value("CC3") == "a1"
 
 
+@pytest.mark.parametrize("entry", [99, "#"])
+def test_the_cell_that_ctrl_z_selects_is_no_start(workbook, entry):
+    sheet = workbook.app.sheet("Tour")
+    select(workbook.app, "E9")
+    sheet.set_value("E9", entry)
+    select(workbook.app, "E10")
+    sheet.set_value("E9", None)
+    select(workbook.app, "E9")
+    workbook.app.run("StartKnightsTour")
+    assert not sheet.value("CC3")
+
+
+def test_typing_in_the_cell_that_was_selected_all_along_chooses_no_start(workbook):
+    workbook.app.run("ThisWorkbook.Workbook_Open")
+    workbook.app.sheet("Tour").set_value("E9", 5)
+    select(workbook.app, "E10")
+    workbook.app.run("SolveBoard")
+    assert not workbook.app.sheet("Tour").value("CC3")
+
+
 def test_only_a_click_on_the_board_with_no_copy_waiting_is_a_move(workbook):
     app = workbook.app
     app.run("PlayByHand")
@@ -108,7 +130,8 @@ def test_closing_a_saved_workbook_does_not_make_it_unsaved(workbook, macro):
     workbook.app.run("ThisWorkbook.Workbook_BeforeClose", False)
     assert workbook.book.saved
     assert workbook.timers == []
-    assert not (workbook.app.run("IsRunning"))
+    workbook.app.run("StepKnightsTour")  # which starts a run only if none is going
+    assert len(workbook.shell.commands) == 2
 
 
 @pytest.mark.parametrize(

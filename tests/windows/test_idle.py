@@ -52,7 +52,7 @@ def served(in_host, cli, tmp_path):
 @pytest.mark.parametrize(("callback", "words"), [("OnPlay", "Playing"), ("OnStart", "Running")])
 def test_closing_the_workbook_ends_the_addins_run(served, stand_in, callback, words):
     addin, own = served
-    addin.run(f"Ribbon.{callback}", addin.book.app)
+    addin.run(f"XlKnightRibbon.{callback}", addin.book.app)
     own.status(words)
     python = addin.python()
     own.close()
@@ -63,7 +63,7 @@ def test_closing_the_workbook_ends_the_addins_run(served, stand_in, callback, wo
 def test_the_addins_game_takes_clicks_after_the_workbook_gets_a_new_name(served, tmp_path):
     addin, own = served
     own.book.sheets["Sheet"].activate()
-    addin.run("Ribbon.OnPlay", addin.book.app)
+    addin.run("XlKnightRibbon.OnPlay", addin.book.app)
     own.status("Playing")
     run = addin.note("B4")
     own.save(tmp_path / "renamed.xlsx")

@@ -150,26 +150,26 @@ def test_the_addin_tours_and_takes_clicks_on_a_new_board_and_tours_a_users_own(i
     cli("addin knight.xlam")
     addin = in_host(tmp_path / "knight.xlam")
     own = in_host(own_workbook(tmp_path / "own.xlsx", "B2:E4", status=False))
-    addin.run("Ribbon.OnNewBoard", addin.book.app)
+    addin.run("XlKnightRibbon.OnNewBoard", addin.book.app)
     own.enter(**{"Knight!CB3": 0, "Knight!CB47": 4})
-    addin.run("Ribbon.OnStart", addin.book.app)
+    addin.run("XlKnightRibbon.OnStart", addin.book.app)
     until(lambda: own.value("Knight!B1") == "Tour complete", lambda: own.value("Knight!B1"))
     assert path_in(own.grid("Knight!C4:J11")) == plain_warnsdorff(4)
 
     own.click(4, 4, "Knight!C4:J11")
     own.type("Knight!CA3", "6")
-    addin.run("Ribbon.OnPlay", addin.book.app)
+    addin.run("XlKnightRibbon.OnPlay", addin.book.app)
     assert own.value("Knight!CC3") == "e4"
     for square in ((0, 0), (1, 2), (3, 3)):
         own.click(*square, "Knight!C4:J11")
-    addin.run("Ribbon.OnUndo", addin.book.app)
+    addin.run("XlKnightRibbon.OnUndo", addin.book.app)
     until(lambda: own.value("Knight!B1").startswith("Playing: 2 of 36"), lambda: own.value("Knight!B1"))
-    addin.run("Ribbon.OnSolve", addin.book.app)
+    addin.run("XlKnightRibbon.OnSolve", addin.book.app)
     until(lambda: "our complete" in own.value("Knight!B1"), lambda: own.value("Knight!B1"))
     assert path_in(own.grid("Knight!C4:H9"))[:2] == [(0, 0), (1, 2)]
 
     own.book.sheets["Sheet"].activate()
-    addin.run("Ribbon.OnStart", addin.book.app)
+    addin.run("XlKnightRibbon.OnStart", addin.book.app)
     [message] = until(lambda: stand_in("seen")["dialogs"], "the message box")
     reached = len(path_in(own.grid("Sheet!B2:E4")))
     assert message == ("Tour complete" if reached == 12 else f"Dead end after {reached} of 12 squares")

@@ -19,6 +19,7 @@ from xl_knight import Board
 from xl_knight.tours.drawing.scene import Scene
 from xl_knight.tours.drawing.shapes import jump_diagram
 from xl_knight.writing import macro_workbook
+from xl_knight.writing.macros import launcher
 from xl_knight.writing.pictures.raster import png_of
 
 SHAPE = "--size 6x7 --without a1,b1 --start c3 --seed 1"
@@ -87,8 +88,8 @@ def assert_is_as_approved(made, shapes=()):
 
 @pytest.fixture(autouse=True)
 def the_same_on_any_machine(monkeypatch):
-    monkeypatch.setattr(macro_workbook, "python_for", lambda host: "python")
-    monkeypatch.setattr(macro_workbook, "secrets", SimpleNamespace(token_hex=lambda size: "0" * size))
+    monkeypatch.setattr(launcher, "python_for", lambda host: "python")
+    monkeypatch.setattr(launcher, "secrets", SimpleNamespace(token_hex=lambda size: "0" * size))
 
 
 @pytest.mark.parametrize(("name", "command"), COMMANDS.items(), ids=list(COMMANDS))

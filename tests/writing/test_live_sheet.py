@@ -1,5 +1,8 @@
 """The sheets that the knight moves on, as they are built."""
 
+import re
+import zipfile
+
 import openpyxl
 import pytest
 
@@ -70,3 +73,11 @@ def test_a_large_board_has_few_rules_that_calc_must_work_out_for_each_square(cli
     )
     assert [rule.type for rule in rules].count("expression") == formulas
     assert ['"#"'] in [rule.formula for rule in rules]
+
+
+@pytest.mark.parametrize("size", ["58", "3x400"])
+def test_no_row_is_higher_than_excel_allows(cli, size):
+    cli(f"workbook it.xlsm --size {size} --for windows")
+    with zipfile.ZipFile("it.xlsm") as archive:
+        sheets = b"".join(archive.read(name) for name in archive.namelist() if name.startswith("xl/worksheets/s"))
+    assert 200 < max(map(float, re.findall(rb' ht="([\d.]+)"', sheets))) <= 409

@@ -55,11 +55,19 @@ def _name_what_is_missing(host: str) -> None:
 @options.size
 @options.without
 @_host_option(_OPENING)
+@click.option("--update", is_flag=True, help="Put today's VBA and this Python into FILE, and keep all else.")
 @options.force
-def workbook(file: Path, size: str | None, without: tuple[str, ...], host: str | None, force: bool) -> None:
+def workbook(
+    file: Path, size: str | None, without: tuple[str, ...], host: str | None, update: bool, force: bool
+) -> None:
     """Build an .xlsm workbook whose buttons move the knight, or an .xlsx that tours by formulas alone."""
     from xl_knight.writing.macro_workbook import write_formula_workbook, write_macro_workbook
 
+    if update:
+        if size or without:
+            raise InputError("--update keeps the board. Leave out --size and --without, and change Size in the sheet.")
+        _update(file, host, force)
+        return
     if require_suffix(file, ".xlsm", ".xlsx") == ".xlsx":
         if host:
             raise InputError("An .xlsx has no launcher, and works on any computer. Leave out --for.")
@@ -69,6 +77,15 @@ def workbook(file: Path, size: str | None, without: tuple[str, ...], host: str |
     host = host or hosts.default_host()
     write_macro_workbook(file, options.sized_board(size, without), host, force)
     click.echo(f"Wrote {file}. {_OPENING[host]}")
+    _name_what_is_missing(host)
+
+
+def _update(file: Path, host: str | None, force: bool) -> None:
+    from xl_knight.writing.macros.updating import update_workbook
+
+    host = host or ("calc" if file.suffix.lower() == ".ods" else hosts.default_host())
+    update_workbook(file, host, force)
+    click.echo(f"Updated {file}: it has today's VBA, and starts this Python. Open it, and enable its macros.")
     _name_what_is_missing(host)
 
 

@@ -16,6 +16,7 @@ from pyopenvba.interpreter._objects import VBAObject, member, method
 from pyopenvba.interpreter._values import EMPTY, MISSING, VBAInt, error
 
 from tests.hosts.vba import WithAddinEvents, tell_the_addin
+from tests.vba.shell import Files, Toolbar
 
 
 class Stream(VBAObject):
@@ -36,6 +37,7 @@ class Process(VBAObject):
         self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, text=True)
 
     Status = member(lambda self: int(self.process.poll() is not None), name="Status")
+    Terminate = method(lambda self: self.process.kill() or EMPTY, name="Terminate")
     ExitCode = member(lambda self: self.process.poll() or 0, name="ExitCode")
     StdIn = member(lambda self: Stream(self.process.stdin), name="StdIn")
     StdOut = member(lambda self: Stream(self.process.stdout), name="StdOut")
@@ -49,6 +51,9 @@ class Shell(VBAObject):
             return Process(re.sub(r"%(\w+)%", lambda match: os.environ.get(match[1], match[0]), command))
         except OSError:
             raise error(53) from None
+
+
+OBJECTS = {"wscript.shell": Shell, "scripting.filesystemobject": Files}
 
 
 class Model:
@@ -70,6 +75,8 @@ class Model:
         class Members(VBAObject):
             Hwnd = member(lambda self: VBAInt(window, "Long"), name="Hwnd")
 
+            CommandBars = method(lambda self, name: Toolbar(), name="CommandBars")
+
             @method
             def Quit(self):
                 model.has_quit = True
@@ -83,7 +90,7 @@ class Model:
             def MacroOptions(self, Macro, Description, Category, ArgumentDescriptions):
                 return EMPTY
 
-        for name in ("hwnd", "macrooptions", "ontime", "quit"):
+        for name in ("commandbars", "hwnd", "macrooptions", "ontime", "quit"):
             type(self.application)._vba_members[name] = Members._vba_members[name]
 
     def _count_writes(self):
@@ -118,7 +125,7 @@ class Model:
         if path.lower().endswith((".xlsm", ".xlam")):
             self.application._this_workbook, self.timers = book, []
             self.application.interpreter = self.excel.interpreter = Interpreter(ExcelBridge(self.application))
-            self.excel.interpreter.host.create = lambda name: {"wscript.shell": Shell}[name.lower()]()
+            self.excel.interpreter.host.create = lambda name: OBJECTS[name.lower()]()
             self.excel.load_vba(path)
             self.run("ThisWorkbook.Workbook_Open")
         return book

@@ -12,9 +12,9 @@ from xl_knight import style
 from xl_knight.addresses import Area, cell_at, column_letters
 from xl_knight.errors import InputError
 from xl_knight.tours.board import JUMPS, Board, Square, is_jump
+from xl_knight.tours.cells.meaning import HOLE_MARK
 from xl_knight.tours.position import Position
 from xl_knight.tours.rules.walk import VBA_ORDER
-from xl_knight.workbook_format import HOLE_MARK
 from xl_knight.writing.xlsx import charts
 from xl_knight.writing.xlsx.board import HOLE_FILL, Layout, draw_board
 from xl_knight.writing.xlsx.draft import (

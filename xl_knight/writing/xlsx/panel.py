@@ -173,15 +173,15 @@ class PanelDrawer:
         left, top = self._left, self._boards.bottom + 1
         self._add_heading(Area(top, left, top, self.right), "More settings")
         settings = (*_MORE, _EXAMPLE) if has_examples else _MORE
-        set_heights(self._sheet, top, *[40 * self._scale] * (len(settings) + 1), 140 * self._scale)
+        set_heights(self._sheet, top, *[40 * self._scale] * (len(settings) + 1), *[70 * self._scale] * 2)
         for row, setting in enumerate(settings, top + 1):
             self._put(cell_at(row, left), setting.label, 9, style.MUTED)
             self._add_field(Area(row, left + 1, row, left + 2), setting)
             self._put(Area(row, left + 3, row, self.right), setting.help, 8, style.MUTED)
-        self.bottom = top + len(settings) + 1
+        self.bottom = top + len(settings) + 2  # the diagram takes two rows, as one could be too high for Excel
         size, shapes = jump_diagram(60)
         diagram = Image(io.BytesIO(png_of((size, size), shapes)))
-        diagram.anchor = square_anchor(cell_at(self.bottom, left + 1), round(128 * self._scale))
+        diagram.anchor = square_anchor(cell_at(self.bottom - 1, left + 1), round(128 * self._scale))
         self._sheet.add_image(diagram)
         alt_text = "The eight jumps, numbered clockwise from two up and one right."
         self._draft.extras[self._sheet.title].alt_texts.append(alt_text)

@@ -1,0 +1,154 @@
+"""`workbook --update`: today's VBA and this Python go in, and all else stays."""
+
+import shutil
+import sys
+import zipfile
+from pathlib import Path
+
+import openpyxl
+import pytest
+from pyopenvba import ExcelFile
+
+from scripts.record_vba import todays_digests
+from tests.oracle import DATA, assert_is_tour, path_in
+from xl_knight.writing.macros.modules import KNOWN
+
+MINE = 'Sub Mine()\r\n    MsgBox "é"\r\nEnd Sub\r\n'
+
+
+def sample(number, name="it.xlsm"):
+    return Path(shutil.copy(DATA / f"format-{number}/calc.xlsm", name)).resolve()
+
+
+def parts_of(path):
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def modules_of(path):
+    with ExcelFile(path) as file:
+        return {one.name: one.body for one in file.vba_project().modules}
+
+
+def edit_vba(path, edit):
+    with ExcelFile(path) as file:
+        edit(file)
+        file.save()
+
+
+def append(module, code):
+    return lambda file: file.set_module(module, file.get_module(module) + code)
+
+
+def assert_the_buttons_work(book):
+    book.enter(Delay=0, Seed=4, Rule="roth")
+    book.press("Start")
+    assert book.ending() == "Tour complete"
+    assert_is_tour(path_in(book.grid()), 8, 8)
+    assert (book.note("B1"), book.note("B2")) == ("4", sys.executable)
+
+
+def test_todays_vba_is_on_record():
+    assert todays_digests() <= set(KNOWN.read_text().split()), "Run: python scripts/record_vba.py"
+
+
+@pytest.mark.parametrize("number", [1, 2, 3, 4])
+def test_every_format_gets_todays_vba_and_keeps_every_other_part_and_the_users_code(cli, built, in_calc, number):
+    path = sample(number)
+    edit_vba(path, lambda file: file.vba_project().add_module("Module1", MINE))
+    edit_vba(path, append("Sheet1", MINE))
+    edit_vba(path, append("ThisWorkbook", MINE))
+    before = parts_of(path)
+    assert cli("workbook it.xlsm --update --for calc")[0] == 0
+    after, modules = parts_of(path), modules_of(path)
+    changed = {name for name in after if after[name] != before[name]}
+    [launcher] = changed - {"xl/vbaProject.bin", "xl/workbook.xml"}
+    assert (set(after), b"Presses" in after[launcher]) == (set(before), True)
+    assert set(modules) == {"ThisWorkbook", "Sheet1", "Module1", "Knight", "Events"}
+    assert [modules[name].count(MINE) for name in ("ThisWorkbook", "Sheet1", "Module1")] == [1, 1, 1]
+    assert "SelectionChange" not in modules["Sheet1"]
+    book = in_calc(path)
+    book.click(4, 4)
+    assert not book.document.isModified()  # a write there is what made Ctrl+Z crash
+    book.click(1, 7)
+    assert_the_buttons_work(book)
+    assert book.value("StartSquare") == "h7"
+
+
+def test_a_file_goes_from_host_to_host_and_back(cli, validate):
+    path = sample(1)
+    names = openpyxl.load_workbook(path).defined_names
+    for host, extra in (("mac", {"xlwings", "Dictionary"}), ("mac", {"xlwings", "Dictionary"}), ("windows", set())):
+        assert cli(f"workbook it.xlsm --update --for {host}")[0] == 0
+        modules = modules_of(path)
+        assert set(modules) == {"ThisWorkbook", "Sheet1", "Knight", *extra}
+        assert modules["ThisWorkbook"].count("Sub Workbook_Open") == 1
+    book = openpyxl.load_workbook(path)
+    assert (book.defined_names, book["xlwings.conf"]["A1"].value) == (names, "INTERPRETER_MAC")
+    validate(path)
+
+
+@pytest.mark.parametrize("suffix", ["xlsm", "ods"])
+def test_a_file_that_calc_has_saved_gets_working_buttons_and_keeps_its_cells(cli, in_calc, suffix):
+    book = in_calc(sample(2))
+    book.enter(Size="8", **{"Tour!A70": "=6*7", "xl-knight!F2": "mine", "xl-knight!B2": "/a colleague's/python"})
+    book.save(Path(f"saved.{suffix}").resolve())
+    book.close()
+    for _ in range(2):
+        assert cli(f"workbook saved.{suffix} --update --for calc")[0] == 0
+    book = in_calc(Path(f"saved.{suffix}").resolve())
+    assert (book.formulas("Tour!A70"), book.note("F2")) == ([["=6*7"]], "mine")
+    assert_the_buttons_work(book)
+
+
+def as_excel_saves(file):
+    source = file.get_module("Functions").replace(".Rows.", ".rows.")
+    header = "Public Function KNIGHTS_CHECK(ByVal board As Variant) As Variant\r\n"
+    assert header in source
+    file.set_module("Functions", source.replace(header, header + 'Attribute KNIGHTS_CHECK.VB_Description = "Says"\r\n'))
+
+
+def test_what_the_vba_editor_changes_by_itself_is_still_ours(cli):
+    edit_vba(sample(3), as_excel_saves)
+    assert cli("workbook it.xlsm --update")[0] == 0
+    assert "Functions" not in modules_of("it.xlsm")
+
+
+def change(module, old, new):
+    return lambda file: file.set_module(module, file.get_module(module).replace(old, new))
+
+
+@pytest.mark.parametrize(
+    ("edit", "words", "can_be_forced"),
+    [
+        (append("Launcher", MINE), "module Launcher has Mine", True),
+        (change("Knight", '"table"', '"every"'), "module Knight has ShowAccessibility", True),
+        (change("ThisWorkbook", "OnCalcOpen", "OnCalcOpen: Beep"), "need Workbook_Open in ThisWorkbook", True),
+        (lambda file: file.set_module("Events", MINE), "a module Events of your own", False),
+        (change("Launcher", "--format=3", "--format=99"), "a newer xl-knight", False),
+    ],
+)
+def test_code_that_would_be_lost_is_named_and_nothing_is_written(cli, edit, words, can_be_forced):
+    path = sample(3)
+    edit_vba(path, edit)
+    before = path.read_bytes()
+    status, _, message = cli("workbook it.xlsm --update --for calc")
+    assert (status, words in message, path.read_bytes()) == (2, True, before)
+    assert (cli("workbook it.xlsm --update --for calc --force")[0] == 0) == can_be_forced == ("--force" in message)
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("none.xlsm", "does not exist"),
+        ("cut.xlsm", "is damaged"),
+        ("tour.xlsm", "no hidden sheet"),
+        ("it.xlsm", "open in"),
+    ],
+)
+def test_a_file_that_cannot_be_updated_is_refused(cli, name, words):
+    Path("cut.xlsm").write_bytes(sample(1).read_bytes()[:5000])
+    shutil.copy(DATA / "format-1/tour.xlsx", "tour.xlsm")
+    Path("~$it.xlsm").touch()
+    status, _, message = cli("workbook", name, "--update")
+    assert (status, words in message) == (2, True)

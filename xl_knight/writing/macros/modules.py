@@ -1,0 +1,76 @@
+"""Puts today's VBA in the place of an older one's, among modules that may hold the user's own code.
+
+A procedure is ours if `workbook/known.txt` has its digest, as it has for every one that was released.
+"""
+
+import hashlib
+import re
+from functools import cache
+
+from xl_knight.errors import InputError
+from xl_knight.workbook_format import FORMAT, NEWER_WORKBOOK
+from xl_knight.writing.macros.vba import PROCEDURE, SOURCES, Project
+
+KNOWN = SOURCES / "known.txt"
+_OUR_MODULES = ("knight", "launcher", "clicks", "functions", "host", "hostexcel", "events")
+_OF_RUN_PYTHON = ("xlwings", "dictionary")  # a Mac's launcher brought these along
+_DOCUMENT_MODULES = ("thisworkbook", "sheet1")
+_WAY_OUT = "Move your code to a module of your own, or add --force to lose it. Nothing was changed."
+
+
+def digest_of(code: str) -> str:
+    """The editor changes case and spacing, and Excel adds an attribute to a function that has a description."""
+    plain = re.sub(r"(?m)^Attribute .*|\s", "", code).lower()
+    return hashlib.sha256(plain.encode()).hexdigest()[:12]
+
+
+def updated_modules(old: dict[str, str], project: Project, force: bool) -> dict[str, str]:
+    """Return all the modules that the workbook should have. One that stays as it is keeps its very text."""
+    formats = [int(number) for source in old.values() for number in re.findall(r'"--format=(\d{1,9}) ', source)]
+    if max(formats, default=0) > FORMAT:
+        raise InputError(NEWER_WORKBOOK)
+    was_for_a_mac = any("xl_knight.launch.main(" in source for source in old.values())
+    needed = project.modules | project.classes
+    new = {}
+    for name, source in old.items():
+        if name.lower() in _DOCUMENT_MODULES:
+            new[name] = _without(source, _ours_in(source))
+        elif name.lower() in _OUR_MODULES and _ours_in(source):
+            _require_only_ours(name, source, force)
+        elif name.lower() in _OF_RUN_PYTHON and was_for_a_mac:
+            continue
+        elif name.lower() in map(str.lower, needed):
+            raise InputError(f"It has a module {name} of your own, and the buttons need that name. Rename yours.")
+        else:
+            new[name] = source
+    if "ThisWorkbook" not in new:
+        raise InputError("Its module ThisWorkbook has another name. Give it that name again in the VBA editor.")
+    new["ThisWorkbook"] = _with_events(new["ThisWorkbook"], project.events, force)
+    return new | needed
+
+
+@cache
+def _known() -> set[str]:
+    return set(KNOWN.read_text(encoding="ascii").split())
+
+
+def _ours_in(source: str) -> set[str]:
+    return {match["name"].lower() for match in PROCEDURE.finditer(source) if digest_of(match["code"]) in _known()}
+
+
+def _without(source: str, names: set[str]) -> str:
+    return PROCEDURE.sub(lambda match: "" if match["name"].lower() in names else match[0], source)
+
+
+def _require_only_ours(module: str, source: str, force: bool) -> None:
+    if (other := PROCEDURE.search(_without(source, _ours_in(source)))) and not force:
+        raise InputError(f"Its module {module} has {other['name']}, which is not as xl-knight wrote it. {_WAY_OUT}")
+
+
+def _with_events(source: str, events: str, force: bool) -> str:
+    """Our declarations are left out: Option Explicit could break the user's procedures."""
+    handlers = {match["name"].lower(): match[0] for match in PROCEDURE.finditer(events)}
+    for match in PROCEDURE.finditer(source):
+        if match["name"].lower() in handlers and not force:
+            raise InputError(f"The buttons need {match['name']} in ThisWorkbook, and it holds your code. {_WAY_OUT}")
+    return _without(source, set(handlers)).rstrip("\n") + "\n\n" + "".join(handlers.values())
