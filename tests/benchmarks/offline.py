@@ -17,7 +17,7 @@ from xl_knight import Board, NoTourError, find_tour
 
 XLSXWRITER = """
 import xlsxwriter
-with xlsxwriter.Workbook("other.xlsx") as book:
+with xlsxwriter.Workbook("other.xlsx", {"constant_memory": True}) as book:
     sheet = book.add_worksheet()
     for row in range(1000):
         sheet.write_row(row, 0, range(1000 * row, 1000 * row + 1000))
@@ -113,7 +113,7 @@ def commands(folder):
 
     big = "export big.xlsx --size 1000"
     ratio = seconds(lambda: python("-c", XLSXWRITER), 2) / command(big, 3)
-    report("`export --size 1000`", ratio, "× as fast as XlsxWriter")
+    report("`export --size 1000`", ratio, "× as fast as XlsxWriter with `constant_memory`")
     report("Its peak memory", float(python("-c", PEAK, sys.executable, "-m", "xl_knight", *big.split())), "MB")
     ratio = command("export tour.xlsx", 9) / seconds(lambda: python("-c", "import openpyxl"), 9)
     report("`export tour.xlsx`", ratio, "× `import openpyxl`")
