@@ -6,8 +6,7 @@ Private startSetting As Object
 Private settingAtClick As String
 Private lastCell As Object
 Private lastEntry As String
-Private watchedSheet As Object
-Private lastTotals As String
+Private editedCells As String ' a line for each, with what it held when it was left, the newest first
 
 Public Sub CellSelected(ByVal target As Object)
     Dim book As Object
@@ -16,7 +15,10 @@ Public Sub CellSelected(ByVal target As Object)
     On Error GoTo NoBoard
     If target.Rows.Count > 1 Or target.Columns.Count > 1 Then Exit Sub
     ' The user is choosing where to paste, and a write would end the copy.
-    If Application.CutCopyMode <> False Then Exit Sub
+    If Application.CutCopyMode <> False Then
+        WatchCell target
+        Exit Sub
+    End If
     Set book = target.Worksheet.Parent
     AskIfSelfServed book, isSelfServed
     If isSelfServed Then Exit Sub
@@ -36,26 +38,8 @@ Private Sub WriteClickedStart(ByVal book As Object)
     End If
 CannotWrite:
     ForgetClickedStart
-    Set watchedSheet = Nothing
+    editedCells = ""
 End Sub
-
-' Remembers the Board as it is now, so that an edit can be told from a click.
-Private Sub NoteTheBoard()
-    On Error GoTo NoBoard
-    Set watchedSheet = Nothing
-    lastTotals = TotalsOfBoard(ActiveSheet)
-    Set watchedSheet = ActiveSheet
-NoBoard:
-End Sub
-
-Private Function TotalsOfBoard(ByVal sheet As Object) As String
-    Dim area As Object
-    Dim totals As String
-    For Each area In CellsNamed("Board", sheet).Areas
-        totals = totals & Application.WorksheetFunction.CountA(area) & " " & Application.WorksheetFunction.Sum(area) & " "
-    Next area
-    TotalsOfBoard = totals
-End Function
 
 Private Sub ForgetClickedStart()
     If clickedStart <> "" Then ShowInStatusBar ""
@@ -84,7 +68,9 @@ Private Function ResumesGame(ByVal target As Object) As Boolean
 End Function
 
 Private Sub ChooseStart(ByVal target As Object, ByVal square As String)
-    If IsOverruled() Then
+    If IsOverruled() Or WasUndone(target) Then
+        NoteEntry lastCell
+        NoteEntry target
         ForgetClickedStart
     ElseIf square <> "" And Trim(CStr(target.Formula)) <> "#" Then
         Set startSetting = CellsNamed("StartSquare", target.Worksheet)
@@ -94,22 +80,42 @@ Private Sub ChooseStart(ByVal target As Object, ByVal square As String)
         Set startBook = target.Worksheet.Parent
         ShowClickedStart startBook
     End If
-    Set lastCell = Nothing
-    If square <> "" Then Set lastCell = target
-    lastEntry = CStr(target.Formula)
-    NoteTheBoard
+    WatchCell target
 End Sub
 
-' Typing a hole or a step takes a click and moves the cursor, and so does Ctrl+Z. None of that chooses a start.
+Private Sub WatchCell(ByVal cell As Object)
+    On Error GoTo NoBoard
+    Set lastCell = Nothing
+    If SquareName(cell) <> "" Then Set lastCell = cell
+    lastEntry = CStr(cell.Formula)
+NoBoard:
+End Sub
+
+' After opening or a run, the user may type without a click first.
+Private Sub WatchActiveCell()
+    On Error Resume Next
+    If clickedStart = "" Then WatchCell ActiveCell
+End Sub
+
+Private Sub NoteEntry(ByVal cell As Object)
+    On Error Resume Next
+    editedCells = Left(vbLf & cell.Address & "=" & CStr(cell.Formula) & vbLf & editedCells, LONGEST_QUEUE)
+End Sub
+
+' Ctrl+Z and Ctrl+Y select the cell that they change.
+Private Function WasUndone(ByVal target As Object) As Boolean
+    Dim newest As Long
+    newest = InStr(editedCells, vbLf & target.Address & "=")
+    If newest > 0 Then WasUndone = InStr(editedCells, vbLf & target.Address & "=" & CStr(target.Formula) & vbLf) <> newest
+End Function
+
+' Typing a hole or a step takes a click and moves the cursor, and neither is meant to choose a start.
 ' A start that is typed after the click is the newer wish.
 Private Function IsOverruled() As Boolean
     IsOverruled = True
     On Error GoTo HasBeenDeleted
     If Not lastCell Is Nothing Then
         If CStr(lastCell.Formula) <> lastEntry Then Exit Function
-    End If
-    If Not watchedSheet Is Nothing Then
-        If TotalsOfBoard(watchedSheet) <> lastTotals Then Exit Function
     End If
     If clickedStart <> "" Then
         If CStr(startSetting.Formula) <> settingAtClick Then Exit Function

@@ -124,7 +124,7 @@ Public Sub WatchPython()
     If hasAnswered And statusBarText <> "" Then ShowInStatusBar ""
     If HasState("done") Or (HasState("waiting") And Note(STATE_CELL) = lastState And Not isAnswerDue) Then RecalculateDeferred
     If HasState("done") Then
-        NoteTheBoard
+        WatchActiveCell
         If Note(MESSAGE_CELL) <> "" Then MsgBox Note(MESSAGE_CELL), vbInformation, "Knight's tour"
         Exit Sub
     End If
@@ -150,7 +150,7 @@ End Sub
 ' A workbook that was saved during a run has no run now.
 Public Sub ForgetSavedRun()
     endedRun = Note(RUN_CELL)
-    NoteTheBoard
+    WatchActiveCell
 End Sub
 
 ' The timer must go, or Excel would open a closed workbook again to run it. The user can still cancel the close,

@@ -103,12 +103,15 @@ def test_the_cell_that_ctrl_z_selects_is_no_start(workbook, entry):
     assert not sheet.value("CC3")
 
 
-def test_typing_in_the_cell_that_was_selected_all_along_chooses_no_start(workbook):
-    workbook.app.run("ThisWorkbook.Workbook_Open")
+def test_typing_in_the_cell_that_was_selected_all_along_chooses_no_other_start(workbook):
+    select(workbook.app, "E9")
+    workbook.app.run("ClearBoard")
+    workbook.link.set_value("B6", f"{workbook.link.value('B4')} done")
+    workbook.app.run("WatchPython")
     workbook.app.sheet("Tour").set_value("E9", 5)
     select(workbook.app, "E10")
     workbook.app.run("SolveBoard")
-    assert not workbook.app.sheet("Tour").value("CC3")
+    assert workbook.app.sheet("Tour").value("CC3") == "c3"
 
 
 def test_only_a_click_on_the_board_with_no_copy_waiting_is_a_move(workbook):
