@@ -135,4 +135,4 @@ def test_the_plugin_of_xlwings_lite_is_called_through_xlwings_converters():
 def test_the_functions_import_nothing_that_a_browser_lacks():
     code = "import sys, xl_knight.udf as udf; udf.answer('KNIGHTS_CHECK|n1,,'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"xlwings", "openpyxl", "PIL", "click", "filelock", "charset_normalizer"} & set(loaded)
+    assert not {"xlwings", "openpyxl", "PIL", "click", "filelock", "ftfy"} & set(loaded)

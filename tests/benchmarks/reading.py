@@ -14,7 +14,7 @@ from tests.benchmarks.measure import report, seconds
 from xl_knight import Board, find_tour
 from xl_knight.errors import InputError
 from xl_knight.reading import read_parts
-from xl_knight.reading.grid import ReadOptions
+from xl_knight.reading.parts import ReadOptions
 
 SMALL = find_tour(Board(5, 5), seed=1)
 

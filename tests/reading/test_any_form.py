@@ -9,7 +9,8 @@ from tests.reading import forms
 from xl_knight import Board, find_tour
 from xl_knight.errors import InputError
 from xl_knight.reading import read_parts
-from xl_knight.reading.grid import Grid, ReadOptions
+from xl_knight.reading.parts import ReadOptions
+from xl_knight.tours.cells.grid import Grid
 
 BOARDS = [
     *(Board(rows, cols) for rows, cols in [(3, 4), (4, 3), (5, 5), (5, 6), (7, 4), (8, 8), (10, 11)]),

@@ -24,6 +24,19 @@ def run(cli, command, name):
 @pytest.mark.parametrize(
     ("names", "command", "status", "pattern"),
     [
+        ("stuck-in-a-corner.txt", "check", 2, "holds '-1', which could be a hole or a free square"),
+        ("stuck-in-a-corner.txt", "check --free-mark -1", 1, "Unfinished: 25 of 36 squares"),
+        ("square-numbers.txt", "check", 0, "open tour of the 8x8 board from b1 to d8.*numbered by rows"),
+        ("square-numbers-wrapped.txt", "check", 0, "open tour of the 5x5 board from c3 to e5"),
+        ("array-of-squares.txt", "check", 0, "closed tour of the 6x6 board from b3 to c1"),
+        ("flat-grid.txt", "check", 0, "open tour of the 5x5 board from e5 to e3.*a grid of steps, row after row"),
+        ("rank-zero.txt", "check", 0, "closed tour of the 6x5 board.*ranks count from 0"),
+        ("debug-line.txt", "check", 0, r"^(\S+, line [234] is a closed tour of the 10x3 board[^\n]*\n){3}(?!.* tour)"),
+        ("past-z.txt", "check", 0, "open tour of the 28x28 board"),
+        ("log-with-backtracking.txt", "check", 2, "line 18 has 'backtrack'"),
+        ("last-two-digits.txt", "check", 2, "lost their first digit"),
+        ("square-step-blanks.csv square-step-zeros.csv", "check", 1, "Unfinished: 11 of 25"),
+        ("error-in-step-column.xlsx", "check", 2, "cell A12 holds '#DIV/0!'"),
         ("word.csv", "show", 2, "cell F6 holds 'end'"),
         ("puzzle-zeros-dashes.txt", "show", 2, "holds '-'.*--hole-mark - or --free-mark -"),
         ("puzzle-x-is-free.txt", "show", 1, r"add --free-mark x --hole-mark \."),
@@ -75,6 +88,7 @@ def test_a_case_gets_its_verdict(cli, names, command, status, pattern):
 @pytest.mark.parametrize(
     ("name", "options", "size", "holes", "given"),
     [
+        ("middle-dots-cp1252.txt", "", (5, 5), [], {1: (4, 0), 15: (3, 1), 16: (4, 3)}),
         ("start-digit-top-row.txt", "", (6, 6), [], {1: (0, 0)}),
         ("start-letter-top-row.txt", "", (6, 6), [], {1: (0, 0)}),
         ("last-row-blank.csv", "", (5, 6), [], {1: (1, 1), 30: (0, 5), 17: (3, 5)}),

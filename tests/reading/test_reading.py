@@ -14,7 +14,7 @@ from xl_knight import Board, Square, find_tour, read_tour, reading
 from xl_knight.addresses import Area
 from xl_knight.errors import KnightError
 from xl_knight.reading import workbook
-from xl_knight.reading.grid import ReadOptions
+from xl_knight.reading.parts import ReadOptions
 
 TOUR = [[1, 4, 7, 10], [12, 9, 2, 5], [3, 6, 11, 8]]
 

@@ -100,23 +100,18 @@ def test_another_column_never_changes_the_verdict(cli, other, separator):
 def test_a_note_with_a_number_cuts_no_table_into_unfinished_paths(cli):
     rows = [f"{n} {row} {col} {'tie (2)' * (n % 6 == 0)}" for n, (row, col) in enumerate(PAIRS, 1)]
     Path("it").write_text("\n".join(rows))
-    status, output, _ = cli("check it")
-    assert status == 2
-    assert [line.split(",")[0] for line in output.splitlines()] == [
-        f"Cannot read it: line {n} holds '{rows[n - 1]}'" for n in (6, 12, 18)
-    ]
+    assert cli("check it")[:2] == (0, f"it is {B4_TO_A1}.\n")
+    Path("it").write_text("\n".join(rows[:-3]))
+    assert cli("check it")[0] == 2
 
 
 @pytest.mark.parametrize("template", ['{0},{n}/24,"{1}","{2}"', "{n} {1} {2} {0}"])
 def test_notes_on_some_moves_leave_the_tour_or_a_refusal(cli, template):
-    statuses = set()
     for seed in range(SWEEP):
         notes = random.Random(seed).choices(["", "tie (2)"], [2, 1], k=24)
         Path("it").write_text(lines(template, zip(notes, PAIRS, PAIRS[1:], strict=False)))
         status, output, _ = cli("check it")
         assert status == 2 or output == f"it is {B4_TO_A1}.\n", seed
-        statuses.add(status)
-    assert statuses == {0, 2}
 
 
 @pytest.mark.parametrize("side", [5, 24])
@@ -145,15 +140,15 @@ def test_each_from_must_be_the_to_before_it(cli, template, at):
     [
         (lines("{0},{1}", MOVES[:9] + MOVES[10:]), 1, "a3 to b5 (line 10) does not follow on: the move before it"),
         (lines("{n},{0},{1}", zip(NAMES, NAMES[::-1], strict=True)), 2, "squares in two columns that do not agree"),
-        (TABLES["both notations"](NAMES, [*PAIRS[:6], PAIRS[0], *PAIRS[7:]]), 2, "line 7 has squares in two columns"),
+        (TABLES["both notations"](NAMES, [*PAIRS[:6], PAIRS[0], *PAIRS[7:]]), 2, "more numbers or marks than a step"),
         (
             lines("{n},{0[0]},{0[1]},{1[0]},{1[1]}", pairwise(PAIRS)).replace("\n11,", " tie 2\n11,"),
-            2,
-            "lines 9 and 10 seem to have different columns",
+            0,
+            B4_TO_A1,
         ),
         ("Start: e5\n" + " ".join(NAMES), 2, "line 1 gives a start"),
         (" ".join(NAMES[:24]) + "\n\nLastly the knight goes to a1", 2, "line 3 holds 'Lastly the knight goes to a1'"),
-        (f"Inicio {NAMES[0]}\n" + " ".join(NAMES[1:]), 2, "line 1 holds 'Inicio b4'"),
+        (f"Inicio {NAMES[0]}\n" + " ".join(NAMES[1:]), 0, B4_TO_A1),
         (lines("Horse {n}: {0}", zip([*NAMES[:9], "c", *NAMES[10:]])), 2, "line 10 holds 'Horse 10: c'"),
         *((lines("{0},{1}", [(slip, 1), *PAIRS[1:]], "row,col"), 2, "") for slip in ("NaN", "#REF!", "")),
         (lines("Move {n}: {0}", zip(NAMES)) + "Last move 26: c3", 1, "c3 (line 26) is visited twice"),

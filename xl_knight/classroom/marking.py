@@ -14,9 +14,10 @@ import numpy as np
 from xl_knight.classroom.grading import Grade, grade, not_the_task
 from xl_knight.errors import GaveUpError, InputError, KnightError, UnavailableError
 from xl_knight.reading import name_of, read_parts
-from xl_knight.reading.grid import Grid, GridOrError, ReadOptions
+from xl_knight.reading.parts import Part, ReadOptions
 from xl_knight.tours import counting
 from xl_knight.tours.board import Square, is_jump, squares_along, squares_where
+from xl_knight.tours.cells.grid import Grid
 from xl_knight.tours.deadline import Deadline
 from xl_knight.tours.faults import Fault
 from xl_knight.tours.position import Position
@@ -111,7 +112,7 @@ def mark_file(path: Path, options: ReadOptions, must_close: bool, tasks: list[Ta
             yield Result(f"{name}, {task.grid.title}", not_the_task("this board of the task is missing", 0), index)
 
 
-def _matched(parts: list[GridOrError], tasks: list[Task]) -> list[tuple[GridOrError | None, int | None]]:
+def _matched(parts: list[Part], tasks: list[Task]) -> list[tuple[Part | None, int | None]]:
     """An answer goes to the board whose given steps it has. Names of sheets, and then the order, settle the rest."""
 
     def likeness(pair: tuple[int, int]) -> tuple[float, ...]:

@@ -12,7 +12,7 @@ from xl_knight.cli import options
 from xl_knight.errors import InputError
 from xl_knight.live import hosts
 from xl_knight.live.hosts.doctor import examine, mac_script, versions
-from xl_knight.reading.grid import ReadOptions
+from xl_knight.reading.parts import ReadOptions
 from xl_knight.tours.board import Board
 from xl_knight.tours.tour import Tour, summary
 from xl_knight.workbook_format import DEFAULT_DELAY_MS, MAX_DELAY_MS, require_live_size

@@ -13,8 +13,9 @@ from xl_knight.addresses import MAX_COLS, MAX_ROWS, Area, parse_reference
 from xl_knight.cli.output import working
 from xl_knight.errors import InputError, KnightError, Option, Wording, quoted
 from xl_knight.reading import read_grid
-from xl_knight.reading.grid import Grid, ReadOptions
+from xl_knight.reading.parts import ReadOptions
 from xl_knight.tours.board import Board, parse_size
+from xl_knight.tours.cells.grid import Grid
 from xl_knight.tours.deadline import TIME_LIMIT, Deadline
 from xl_knight.tours.features import keeps
 from xl_knight.tours.request import Request, make_request

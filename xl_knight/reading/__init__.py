@@ -1,14 +1,10 @@
 """Reads tours, puzzles and shapes as people write them.
 
-There is one small reader for each form: `xlsx` and `ods` for workbooks, and `delimited`, `spaced`, `bracketed` and
-`lists` for text. Each says which lines of the file it used, and `choosing` picks among their readings. The
-readers of grids all make a `Table`, and hand it to `block`, which finds the board in it.
-
-A tour vouches for itself, since a wrong reading is almost never a knight's path. So a whole tour is found behind any
-title or stray number. Anything less must account for every cell around it, or the file is refused.
+There are two tiers, and `choosing` says whose word holds. The strict tier reads a grid (`layouts`, `blocks`, `edges`)
+or a list (`tokens`, `lists`) only if it can account for every number, square and mark in it, and may give any verdict.
+The `finder` takes anything else, and accepts only a whole tour. What neither reads is refused, with its place.
 """
 
-import math
 import os
 import re
 import stat
@@ -19,16 +15,19 @@ from typing import BinaryIO
 
 from xl_knight.errors import InputError, UnavailableError, path_of
 from xl_knight.reading.choosing import boards_in_text, boards_in_workbook
-from xl_knight.reading.grid import Grid, GridOrError, ReadOptions
+from xl_knight.reading.parts import Part, ReadOptions
 from xl_knight.reading.workbook import open_workbook
+from xl_knight.tours.cells.grid import Grid
 from xl_knight.tours.tour import Tour
 
 MAX_BYTES = 300_000_000  # holds the largest board in any of our formats
 STANDARD_INPUT = Path("-")
-_OLE_FILE, _ZIP_FILE, _PDF_FILE = b"\xd0\xcf\x11\xe0", b"PK\3\4", b"%PDF"
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "mac_roman"]
+_OLE_FILE = b"\xd0\xcf\x11\xe0"
+_ZIP_FILE = b"PK\3\4"
+_PDF_FILE = b"%PDF"
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1f]")
-_TERMINAL_CODE = re.compile(r"\x1b\[[\d;]*[A-Za-z]|\x1a$")
+_IS_NOT_TEXT = "it is not text, or it is cut short. Save the grid again as .csv or .xlsx."
+_CODES = re.compile(r"\x1b\[[\d;]*[A-Za-z]|\x1a$|(?<!\0)\0(?!\0)")  # terminal codes, and the padding of wide text
 
 
 def read_tour(path: str | os.PathLike[str]) -> Tour:
@@ -56,7 +55,7 @@ def read_grid(path: Path, options: ReadOptions) -> Grid:
     return first
 
 
-def read_parts(path: Path, options: ReadOptions) -> list[GridOrError]:
+def read_parts(path: Path, options: ReadOptions) -> list[Part]:
     """Return every board in a file, and every part that may be one but cannot be read. The file is only read."""
     try:
         if path == STANDARD_INPUT:
@@ -83,7 +82,7 @@ def name_of(path: Path) -> str:
     return "standard input" if path == STANDARD_INPUT else str(path)
 
 
-def _parts_of(stream: BinaryIO, size: int, suffix: str, options: ReadOptions) -> list[GridOrError]:
+def _parts_of(stream: BinaryIO, size: int, suffix: str, options: ReadOptions) -> list[Part]:
     if not size:
         raise InputError("the file is empty. Save the grid in it first.")
     if size > MAX_BYTES:
@@ -100,12 +99,12 @@ def _parts_of(stream: BinaryIO, size: int, suffix: str, options: ReadOptions) ->
 
 def _text_of(data: bytes) -> str:
     """Return the text, with every kind of line ending as a newline."""
-    from charset_normalizer import from_bytes
+    from ftfy import guess_bytes
 
-    # To the library a grid is no language and looks like noise. So it rejects nothing, and valid UTF-8 goes first.
-    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
-    for reading in sorted(readings, key=lambda reading: reading.encoding != "utf_8"):
-        text = _TERMINAL_CODE.sub("", str(reading)).lstrip("\ufeff")
-        if not _CONTROL_CHARACTER.search(text) and not data.startswith(_PDF_FILE):
-            return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
-    raise InputError("it is not text, or it is cut short. Save the grid again as .csv or .xlsx.")
+    try:
+        text = _CODES.sub("", guess_bytes(data)[0]).lstrip("\ufeff")
+    except UnicodeDecodeError:
+        raise InputError(_IS_NOT_TEXT) from None
+    if _CONTROL_CHARACTER.search(text) or data.startswith(_PDF_FILE):
+        raise InputError(_IS_NOT_TEXT)
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")

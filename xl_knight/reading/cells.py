@@ -1,11 +1,11 @@
-"""Collects the cells of a file that are not empty, and makes a `Table` of them. Only they take memory until then.
+"""Collects the cells of a sheet, from the parts of a workbook.
 
 A sheet's XML is streamed through expat. openpyxl takes several times as long on a million cells. The fast libraries
 fill memory with the whole rectangle out to a stray cell, and hide formulas that have no result.
 """
 
 import zipfile
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 from xml.etree import ElementTree
@@ -15,10 +15,8 @@ import numpy as np
 
 from xl_knight.addresses import MAX_COLS, Area, address
 from xl_knight.errors import InputError
-from xl_knight.tours.cells import entries
-from xl_knight.tours.cells.entries import NO_RESULT as NO_RESULT
 from xl_knight.tours.cells.entries import Entries
-from xl_knight.tours.cells.table import MISSING, Describe, Table, Values
+from xl_knight.tours.cells.table import MISSING, Table, Values
 from xl_knight.tours.deadline import report_progress
 
 _MAX_SMALL_PART = 100_000_000  # for the parts of a workbook that are read whole
@@ -63,12 +61,6 @@ def _lines_near(used: Values) -> Values:
             lines += range(lines[-1] + 1, lines[-1] + 2 if is_far else line)
         lines.append(line)
     return np.array(lines, np.int32)
-
-
-def table_of(
-    rows: Iterable[tuple[int, Sequence[str]]], count: int, describe: Describe, blanks_are_holes: bool = False
-) -> Table:
-    return replace(entries.table_of(rows, count, describe), blanks_are_holes=blanks_are_holes)
 
 
 class DefinedName(NamedTuple):

@@ -1,161 +1,188 @@
-"""What stands round a board and is no part of it: frames, labels, captions, sums and stray numbers."""
+"""Reads one block of cells as one board: past its labels, and to its true edges."""
 
 import re
-from itertools import product
+from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
-from xl_knight.tours.board import JUMPS, column_name
-from xl_knight.tours.cells.table import AXES, BLANK, MISSING, Axis, Table, Values
+from xl_knight.reading.cells import in_a_cell
+from xl_knight.reading.labels import without_labels, without_sums
+from xl_knight.reading.parts import MIN_SIDE, Part, ReadOptions, UnreadableError, is_dense
+from xl_knight.tours.board import MAX_SQUARES
+from xl_knight.tours.cells.grid import Grid
+from xl_knight.tours.cells.meaning import BLANK_MARK, CellError, grid_of
+from xl_knight.tours.cells.table import AXES, BLANK, MISSING, Table
 
-_BOX_DRAWING = "\u2500-\u257f"
-_RULED_LINE = re.compile(rf"[-=_~`\s+|:{_BOX_DRAWING}]*")
-_STROKE = re.compile(r"[-=_~`─━═]{2}|\|[ :]*-[ :]*\|-|\+-\+")
-_UPRIGHTS = str.maketrans("│┃║¦", "||||")
-
-
-def without_labels(table: Table) -> tuple[Table, set[Axis]]:
-    """Take off the lines of labels. Also return the axes whose extent the labels give.
-
-    Steps that follow each other are never in one line, so a line that counts 1, 2, 3 is labels.
-    """
-    content = table.trimmed()
-    if _is_numbered_once_through(content):
-        return table, set()
-    labelled: dict[Axis, set[int]] = {}
-    rows_columns_rows: tuple[Axis, ...] = (0, 1, 0)  # a corner can hide a row of labels until its column has gone
-    for axis, end in product(rows_columns_rows, (0, -1)):
-        content = table.trimmed()
-        if table.shape[axis] < 2 or not content.values.size:
-            continue
-        along: Axis = 1 if axis == 0 else 0
-        line = content.line(axis, end)
-        [places] = ((line != BLANK) & (line != MISSING)).nonzero()
-        # A line of one or two can be labels only if the files show that it is one too many.
-        is_known_to_be_extra = (
-            axis == 1 and len(places) == len(line) and 0 < len(labelled.get(1, ())) < content.shape[1]
-        )
-        span = _labels_among([content.text(value) for value in line[places].tolist()], is_known_to_be_extra)
-        if span:
-            labelled[along] = set(content.numbers[along][places[span]].tolist())
-            number = content.numbers[axis][end]
-            table = table.part(axis, table.numbers[axis] > number if end == 0 else table.numbers[axis] < number)
-    for axis, numbers in labelled.items():
-        has_a_label = np.isin(table.numbers[axis], list(numbers)) & (table.values != MISSING).any(axis=1 - axis)
-        table = table.between(axis, has_a_label | table.used(axis))
-    return table, set(labelled)
+_MAX_SLIPS = 2  # numbers that are too high, or there twice, in what is still a grid of steps
+_MAX_REPEATED = 0.3  # of the steps, in a larger grid
+_MIN_LEGAL_WITH_GAPS = 0.8  # text that is merely ragged can look aligned, and its moves then make no sense
+_MIN_SQUARES = 0.7  # of the cells of a block that may be a board, the share that are distinct steps or marks
+_MIN_FLAT_STEPS = 16  # with fewer, a line or two of numbers is no tour in any notation
+_RANGE = " If the board is a block of cells, you can say which, as in --range B3:I10."
+_NAME_IT = "Write . in its empty squares, or in a workbook give it the name Board."
 
 
-def _is_numbered_once_through(table: Table) -> bool:
-    """A grid that is filled in reading order is a wrong tour, and its first row is no row of labels."""
-    values = table.values
-    if min(table.shape) < 2 or values.min() < 0 or values.max() > values.size:
-        return False
-    return bool(np.bincount(values.flat).max() == 1)
+class PaddingError(UnreadableError):
+    """Empty cells at its edge could be squares or padding."""
 
 
-def _labels_among(texts: list[str], may_be_short: bool = False) -> slice | None:
-    """Return which of a line's entries are labels. The corners may hold anything."""
-    for first, stop in ((0, len(texts)), (1, len(texts)), (1, len(texts) - 1)):
-        if are_labels(texts[first:stop], may_be_short) and (not first or stop - first >= 3):
-            return slice(first, stop)
-    return None
+def read_block(block: Table, options: ReadOptions, has_neighbours: bool = False) -> Part:
+    """`has_neighbours` says that there is other text in the file, so that empty cells may be only padding."""
+    lines = block.trimmed().lines
+    try:
+        grid = _board_in(block, options, has_neighbours)
+    except (CellError, UnreadableError) as error:
+        is_about_a_mark = isinstance(error, CellError) and error.kind in ("unknown mark", "no result")
+        way_out = _RANGE if block.describe is in_a_cell and not is_about_a_mark else ""
+        kind = PaddingError if isinstance(error, PaddingError) else UnreadableError
+        return kind(error.cause + way_out, lines, _is_stray(without_labels(block)[0].without_empty_lines()))
+    grid.lines = lines
+    return grid
 
 
-def are_labels(texts: list[str], may_be_short: bool = False) -> bool:
-    """
-    >>> [are_labels(line.split()) for line in ("a b c", "V1 V2 V3", "3 2 1", "0 1 2", "2 3 4", "1 2")]
-    [True, True, True, True, False, False]
-    """
-    letters = [column_name(index) for index in range(len(texts))] if texts and not texts[0].isdigit() else []
-    if letters and [text.lower().strip(":.") for text in texts] in (letters, letters[::-1]):
-        return True
-    matches = [re.fullmatch(r"(\D*)(\d{1,9})\D{0,2}", text) for text in texts]
-    if len(texts) < (1 if may_be_short else 3) or not all(matches) or len({match[1] for match in matches if match}) > 1:
-        return False
-    numbers = [int(match[2]) for match in matches if match]
-    counting = list(range(min(numbers), min(numbers) + len(numbers)))
-    return counting[0] <= 1 and numbers in (counting, counting[::-1])
+def _is_stray(content: Table) -> bool:
+    """Whether it is too small to be a board, or has too little that could be steps and free squares."""
+    values = content.values
+    steps = len(np.unique(values[(values > 0) & (values <= 2 * values.size)]))
+    marks = [code for code in content.text_codes() if re.fullmatch(r"\W{1,4}|[xX]|-1", content.text(code))]
+    is_a_mark = np.isin(values, marks)
+    is_flat = np.count_nonzero(((values >= 0) | is_a_mark).sum(axis=1) >= MIN_SIDE) < MIN_SIDE
+    is_mostly_else = steps + np.count_nonzero(is_a_mark) <= _MIN_SQUARES * np.count_nonzero(content.is_filled)
+    is_scattered = np.count_nonzero(content.is_filled) <= max(content.shape) and min(content.shape) > 1
+    return bool((is_flat and steps < _MIN_FLAT_STEPS) or is_mostly_else or is_scattered)
 
 
-def board_within(table: Table) -> tuple[Table, NDArray[np.bool_]] | None:
-    """Return the block that knight's moves mark out as a board, and which other cells are neither empty nor labels."""
-    rows, cols = _on_the_path(table.values)
-    if not len(rows):
+def _board_in(block: Table, options: ReadOptions, has_neighbours: bool) -> Grid:
+    """`whole` is the block with the empty cells at its edges, and `inner` without those that no label claims."""
+    whole, labelled = without_labels(block)
+    inner = whole = without_sums(whole)
+    for axis in AXES:
+        whole = whole.between(axis, (whole.values != MISSING).any(axis=1 - axis))
+        if axis not in labelled:
+            inner = inner.between(axis, inner.used(axis))
+    is_labelled = labelled == set(AXES)
+    if not inner.is_filled.any() and not (is_labelled and inner.values.size):
+        raise UnreadableError(f"it has labels at {block.first_where(block.is_filled)}, but no grid.")
+    if inner.values.size > MAX_SQUARES:
+        raise UnreadableError(f"its grid is over the limit of {MAX_SQUARES:,} squares. {_NAME_IT}")
+    if said := _as_the_user_says(whole, inner, options):
+        return _grid_of_steps(said, options)
+    if _is_evenly_spaced(inner):
+        return _grid_of_steps(inner.without_empty_lines(), options)
+    grid = grid_of(inner, options)  # a word in it is the plainest reason to refuse it
+    if is_labelled or _marks_its_own_edges(inner, grid) or (whole.shows_its_edges and whole.shape == inner.shape):
+        return _checked(grid, inner)
+    if whole.shows_its_edges:
+        return _with_empty_edges(whole, inner, grid, options, has_neighbours)
+    return _on_a_bare_sheet(inner, _checked(grid, inner))
+
+
+def _as_the_user_says(whole: Table, inner: Table, options: ReadOptions) -> Table | None:
+    if options.size == inner.shape:
+        return inner
+    if options.size == whole.shape or (BLANK_MARK in options.free_marks and whole.shows_its_edges):
+        return whole
+    # A grid that begins in the file's very first cell can only be larger to the right and below.
+    has_room = whole.shape != inner.shape or not whole.shows_its_edges
+    if not (options.size and has_room and inner.numbers[0][0] == inner.numbers[1][0] == 0):
         return None
-    box, steps = [[rows.min(), rows.max() + 1], [cols.min(), cols.max() + 1]], set(table.values[rows, cols].tolist())
-    is_outside, sides = table.is_filled.copy(), list(product(AXES, (0, 1)))
-    while sides:
-        axis, end = sides.pop()
-        index, across = box[axis][end] - 1 + end, slice(*box[1 - axis])
-        line = table.line(axis, index)[across].tolist() if 0 <= index < table.shape[axis] else []
-        texts, squares = list(filter(None, map(table.text, line))), len(line) * (box[axis][1] - box[axis][0])
-        marks = sum(bool(re.fullmatch(r"[.·#xX0]+", text)) for text in texts)
-        new_steps = sum(0 < number <= squares + len(line) for number in set(line) - steps)
-        if are_labels(texts):
-            (is_outside.T if axis else is_outside)[index, across] = False
-        elif 2 * marks > len(texts) + 1 or 0 < len(line) == marks + new_steps:
-            box[axis][end] += 2 * end - 1  # a line of marks and new steps is part of it
-            sides = list(product(AXES, (0, 1)))
-        elif squares + 1 in line:
-            return None  # the path may go on there
-    is_outside[slice(*box[0]), slice(*box[1])] = False
-    return table.part(0, slice(*box[0])).part(1, slice(*box[1])), is_outside
+    more = np.subtract(options.size, inner.shape)
+    if more.min() < 0:
+        return None
+    rows, cols = (np.arange(side, dtype=np.int32) for side in options.size)
+    values = np.pad(inner.values, ((0, more[0]), (0, more[1])), constant_values=BLANK)
+    return replace(inner, values=values, numbers=(rows, cols))
 
 
-def _on_the_path(values: Values) -> tuple[NDArray[np.intp], ...]:
-    """Return the cells with two legal moves before them and two after. Of equal numbers, the best placed counts."""
-    padded = np.pad(values, 2, constant_values=MISSING)
-    flat, stride = padded.ravel(), padded.shape[1]
-    [cells] = (flat > 0).nonzero()
-    jumps = [down * stride + right for down, right in JUMPS]
-    starts = [cells[flat[cells + jump] == flat[cells] + 1] for jump in jumps]
-    moves = np.concatenate(starts), np.concatenate([some + jump for some, jump in zip(starts, jumps, strict=True)])
-    reach = np.zeros((2, len(flat)), np.int8)  # how many moves can follow each cell, and lead to it
-    for way, depth in product((0, 1), range(6)):
-        reach[way][moves[way][reach[way][moves[1 - way]] >= depth]] = depth + 1
-    [cells] = (reach.min(axis=0) >= 2).nonzero()
-    company = np.minimum(*(np.bincount(line)[line] for line in np.divmod(cells, stride)))  # in its row and column
-    best_first = cells[np.lexsort((-company, -reach[:, cells].sum(axis=0)))]
-    rows, cols = np.divmod(best_first[np.unique(flat[best_first], return_index=True)[1]], stride)
-    return rows - 2, cols - 2
-
-
-def is_caption(words: int, others: int, width: int | None) -> bool:
-    """Whether a row is text about the board. `width` is that of a row next to it that has no words, if there is one."""
-    if not words:
+def _is_evenly_spaced(table: Table) -> bool:
+    """Whether empty lines only set out a grid that has no empty squares."""
+    packed = table.without_empty_lines()
+    if packed.shape == table.shape or min(packed.shape) < MIN_SIDE or not packed.is_filled.all():
         return False
-    if others <= words:
-        return True
-    # One word may stand in place of a square.
-    return others < (3 if width is None else width - (words == 1))
+    has_one_pitch = all(len(set(np.diff(table.used(axis).nonzero()[0]).tolist())) == 1 for axis in AXES)
+    return has_one_pitch and bool(packed.values.max() <= packed.values.size + _MAX_SLIPS)
 
 
-def is_ruled_line(line: str) -> bool:
-    """
-    >>> [is_ruled_line(line) for line in ("+--+--+", "|-|-|", "├───┼───┤", "- - -", "| -- | 12 |")]
-    [True, True, True, False, False]
-    """
-    return bool(_RULED_LINE.fullmatch(line) and _STROKE.search(line))
+def _marks_its_own_edges(inner: Table, grid: Grid) -> bool:
+    """Whether every square is written out, or its last step is there, and no number needs more room."""
+    if _too_high(grid) > (_MAX_SLIPS if grid.is_full else 0):
+        return False
+    if inner.blanks_are_holes or (grid.free_mark != BLANK_MARK and (grid.is_full or not (inner.values == BLANK).any())):
+        return min(inner.shape) >= MIN_SIDE or grid.free_mark is not None
+    return int(grid.position.numbers.max()) == len(grid.board) and is_dense(*inner.shape, grid.position.placed)
 
 
-def without_frames_of_marks(lines: list[str]) -> list[str]:
-    """Turn a frame of # or * round a grid of numbers into one of dashes and bars, so that it is not taken for holes."""
-    result, mark = list(lines), None
-    for number, line in enumerate(lines):
-        text = line.strip()
-        is_solid = len(text) >= 8 and text[0] in "#*" and text == text[0] * len(text)
-        following = lines[number + 1].strip() if is_solid and number + 1 < len(lines) else ""
-        if is_solid and (mark or (following[:1] == text[0] and re.search(r"\d +\d", following))):
-            result[number] = "-" * len(line)
-            mark = None if mark else text[0]
-        elif mark and text.startswith(mark) and text.endswith(mark):
-            result[number] = "|".join(line.replace(mark, "|", 1).rsplit(mark, 1))
-        else:
-            mark = None
-    return result
+def _looks_whole(inner: Table) -> bool:
+    return min(inner.shape) >= MIN_SIDE and is_dense(*inner.shape, int(np.count_nonzero(inner.is_filled)))
 
 
-def with_plain_bars(text: str) -> str:
-    return text if text.isascii() else text.translate(_UPRIGHTS)
+def _on_a_bare_sheet(inner: Table, grid: Grid) -> Grid:
+    extent = f"from {inner.where(0, 0)} to {inner.where(-1, -1)}"
+    if not _looks_whole(inner) or _too_high(grid):
+        raise UnreadableError(
+            f"its cells run {extent}, but nothing marks the edges of the board. "
+            f"If it is {grid.board}, add --size {grid.board}. {_NAME_IT}"
+        )
+    grid.notes.append(f"Read the board as {grid.board}, {extent}. If it is bigger, give its --range.")
+    return grid
+
+
+def _with_empty_edges(whole: Table, inner: Table, within: Grid, options: ReadOptions, has_neighbours: bool) -> Grid:
+    """Empty cells at the edge could be squares, or padding."""
+    rows, cols = whole.shape
+    needs_one_more_line = rows + cols - sum(inner.shape) == 1 and _too_high(within)
+    needs_them_all = needs_one_more_line or inner.values.max() == whole.values.size
+    if has_neighbours or (_looks_whole(inner) and rows != cols and not needs_them_all):
+        raise PaddingError(
+            f"the empty cells round {inner.where(0, 0)} to {inner.where(-1, -1)} could be squares or padding, so the "
+            f"board could be {within.board} or {rows}x{cols}. Give its --size, or write . in its empty squares."
+        )
+    grid = _grid_of_steps(whole, options)
+    grid.notes.append(
+        f"Read the board as {grid.board}, from {whole.where(0, 0)} to {whole.where(-1, -1)}: empty entries at its edge "
+        "count as squares. If they are not, remove them."
+    )
+    return grid
+
+
+def _grid_of_steps(table: Table, options: ReadOptions) -> Grid:
+    return _checked(grid_of(table, options), table)
+
+
+def _checked(grid: Grid, table: Table) -> Grid:
+    """Refuse a block of numbers that nobody can have meant for a tour."""
+    if grid.is_tour:
+        return grid
+    steps = grid.position.numbers[grid.position.numbers > 0]
+    repeats = len(steps) - len(np.unique(steps))
+    start = f"what begins at {table.where(0, 0)} is no grid of steps"
+    for row, rest in ((0, table.values[1:]), (-1, table.values[:-1])) if repeats else ():
+        if len(rest) >= MIN_SIDE and np.array_equal(np.sort(rest, axis=None), np.arange(rest.size) + 1):
+            raise UnreadableError(
+                f"the row at {table.where(row, 0)} touches a board that has all its steps without it. Take it out."
+            )
+    if repeats > max(_MAX_SLIPS, _MAX_REPEATED * len(steps)):
+        raise UnreadableError(
+            f"{start}: its numbers repeat, and a tour has each once. If they are marks, say what they mean with "
+            "--hole-mark and --free-mark."
+        )
+    if repeats and re.fullmatch("99+", str(table.values.max())) and table.values.max() + 1 < len(grid.board):
+        raise UnreadableError(f"{start}: its numbers seem to have lost their first digit. Write each in full.")
+    if _too_high(grid) > _MAX_SLIPS:
+        raise UnreadableError(
+            f"{start}: its numbers go up to {steps.max():,}, but it has {len(grid.board):,} squares. "
+            "If it is one, a row or a column is missing. Write . for each free square."
+        )
+    if min(table.shape) < MIN_SIDE and (len(steps) or min(table.shape) == 1):
+        raise UnreadableError(f"{start}: it has too few rows or columns. Write the board a row to a line.")
+    has_gaps = table.blanks_are_holes and (table.values == BLANK).any()
+    if has_gaps and (_too_high(grid) or grid.legal_share < _MIN_LEGAL_WITH_GAPS):
+        raise UnreadableError(
+            f"the grid stops short or has a gap at {table.first_where(table.values == BLANK)}. The file may be cut "
+            "short; if not, write . for each free square and # for each hole."
+        )
+    return grid
+
+
+def _too_high(grid: Grid) -> int:
+    return int(np.count_nonzero(grid.position.numbers > len(grid.board)))

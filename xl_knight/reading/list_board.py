@@ -1,145 +1,113 @@
 """Puts a list of squares on a board. A list does not say how large its board is, unless it visits all of it."""
 
 import re
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from itertools import pairwise
-from statistics import mode
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from xl_knight.addresses import address
 from xl_knight.errors import InputError
-from xl_knight.reading.grid import Grid, GridOrError, ReadOptions, UnreadableError, is_dense
+from xl_knight.reading.entries import Entry, in_order, without_repeated_endpoints
+from xl_knight.reading.parts import MIN_TOUR_SQUARES, ReadOptions, is_dense
 from xl_knight.tours.board import Board, Square, column_index, is_jump
+from xl_knight.tours.cells.grid import Grid
 from xl_knight.tours.faults import Fault
 from xl_knight.tours.position import Position
 
-Notation = Literal["names", "addresses", "row and column", "column and row"]
+Axes = Literal["names", "addresses", "row and column", "column and row"]
 
 _USUAL_SIDE = 8
-_MIN_TOUR_SQUARES = 12
-
-
-class Entry(NamedTuple):
-    """In a chess name, `row` is the rank and `letters` are the file. `number` is the one written with it, if any."""
-
-    row: int
-    col: int
-    line: int
-    number: int | None = None
-    letters: str = ""
-    origin: "Entry | None" = None  # where its move is said to start, if the one before ended elsewhere
 
 
 class SquareList(NamedTuple):
+    """`free` are squares that a table lists with no step."""
+
     entries: list[Entry]
-    holes: list[Entry]
-    notation: Notation
+    axes: Axes
+    holes: Sequence[Entry] = ()
+    free: Sequence[Entry] = ()
+
+    @property
+    def everything(self) -> list[Entry]:
+        return [*self.entries, *self.holes, *self.free]
+
+    def moved(self, move: Callable[[int, int], tuple[int, int]]) -> "SquareList":
+        def moved(entry: Entry) -> Entry:
+            row, col = move(entry.row, entry.col)
+            return Entry(row, col, entry.line, entry.number, entry.letters, entry.origin and moved(entry.origin))
+
+        entries, holes, free = (list(map(moved, some)) for some in (self.entries, self.holes, self.free))
+        return SquareList(entries, self.axes, holes, free)
 
 
-def is_mostly_legal(entries: list[Entry], is_table: bool = False) -> bool:
-    """A table may be sorted in any way. Its numbers must also turn, as two counters may step like a knight."""
-    entries = _in_order(entries) if is_table else entries
-    moves = [(to.row - at.row, to.col - at.col) for at, to in pairwise(entries) if at[:2] != to[:2]]
-    jumps = [move for move in moves if abs(move[0] * move[1]) == 2]
-    if is_table and (len(moves) < 0.4 * len(entries) or (len(set(jumps)) < 2 and not entries[0].letters)):
-        return False
-    return bool(moves) and len(jumps) >= max(0.7 * len(moves), min(2, len(entries) - 1))
-
-
-def part_of_list(squares: SquareList, lines: range, options: ReadOptions) -> GridOrError:
+def grid_of_list(squares: SquareList, options: ReadOptions) -> Grid:
+    """Raise `InputError` if the board is in doubt."""
     entries = squares.entries
     if all(len(entry.letters) > 1 and entry.letters[0] == "n" for entry in entries[1:] or entries):  # NF3, or nf3
         entries = [entry._replace(col=column_index(re.sub("^nx?(?=.)", "", entry.letters))) for entry in entries]
-    squares = squares._replace(entries=_drop_repeated_endpoints(_in_order(entries)))
-    place = {"names": _names_on_a_board, "addresses": _cells_on_a_board}.get(squares.notation, _pairs_on_a_board)
-    try:
-        return replace(place(squares, options), lines=lines)
-    except InputError as error:
-        return UnreadableError(error.cause, lines, is_stray=len(entries) < 3 or not is_mostly_legal(entries))
-
-
-def _in_order(entries: list[Entry]) -> list[Entry]:
-    is_numbered = all(entry.number is not None for entry in entries)
-    return sorted(entries, key=lambda entry: entry.number or 0) if is_numbered else entries
-
-
-def _drop_repeated_endpoints(entries: list[Entry]) -> list[Entry]:
-    """A list of moves names each square twice, and a closed tour may end with its start again."""
-    repeats = [at for at, (one, other) in enumerate(pairwise(entries)) if one[:2] == other[:2]]
-    if len(entries) > 2 and 4 * len(repeats) >= len(entries):
-        moves = entries[1 - mode(at % 2 for at in repeats) :]  # the start may stand alone before them
-        entries = [entries[0]._replace(number=None)]
-        for start, end in zip(moves[::2], moves[1::2], strict=False):
-            entries.append(end._replace(number=None, origin=None if start[:2] == entries[-1][:2] else start))
-        if len(moves) % 2 and moves[-1][:2] != entries[-1][:2]:
-            entries.append(moves[-1]._replace(number=None))
-    is_back = len(entries) > 3 and entries[0][:2] == entries[-1][:2] and not entries[-1].origin
-    return entries[:-1] if is_back and is_mostly_legal(entries[-2:]) else entries
+    squares = squares._replace(entries=without_repeated_endpoints(in_order(entries)))
+    if squares.axes == "names":
+        return _names_on_a_board(squares, options)
+    if squares.axes == "addresses":
+        return _cells_on_a_board(squares, options)
+    return _pairs_on_a_board(squares, options)
 
 
 def _names_on_a_board(squares: SquareList, options: ReadOptions) -> Grid:
-    return _on_a_board(_moved(squares, lambda row, col: (row - 1, col)), options)
+    if all(entry.row for entry in squares.everything):
+        return _on_a_board(squares.moved(lambda rank, col: (rank - 1, col)), options)
+    grid = _on_a_board(squares, options)
+    grid.notes.append("Its ranks count from 0, so its a0 is a1 here.")
+    return grid
 
 
 def _cells_on_a_board(squares: SquareList, options: ReadOptions) -> Grid:
     """The board begins at A1, unless the cells fill most of a block elsewhere."""
-    rows, cols = ([entry[:2][axis] for entry in squares.entries] for axis in (0, 1))
-    is_a_block = is_dense(max(rows) - min(rows) + 1, max(cols) - min(cols) + 1, len(rows)) and len(rows) > 8
-    top, left = (min(rows), min(cols)) if is_a_block else (1, 0)
-    grid = _on_a_board(_moved(squares, lambda row, col: (row - top, col - left)), options)
+    rows, cols = zip(*(entry.place for entry in squares.entries), strict=True)
+    is_a_block = is_dense(max(rows) - min(rows) + 1, max(cols) - min(cols) + 1, len(rows))
+    top, left = (min(rows), min(cols)) if is_a_block and len(rows) > _USUAL_SIDE else (1, 0)
+    grid = _on_a_board(squares.moved(lambda row, col: (row - top, col - left)), options)
     grid.notes.append(f"Read the squares as cell addresses, with {address(top, left + 1)} at the top left.")
     return grid
 
 
-def _moved(squares: SquareList, move: Callable[[int, int], tuple[int, int]]) -> SquareList:
-    def moved(entry: Entry) -> Entry:
-        row, col = move(entry.row, entry.col)
-        return Entry(row, col, entry.line, entry.number, entry.letters, entry.origin and moved(entry.origin))
-
-    return SquareList(list(map(moved, squares.entries)), list(map(moved, squares.holes)), squares.notation)
-
-
 def _pairs_on_a_board(squares: SquareList, options: ReadOptions) -> Grid:
     """The order that is written holds, unless only the other fits the given size."""
-    size, order = options.size, squares.notation
-    if size and (fits := _fits(squares.entries, *size)) != _fits(squares.entries, *size[::-1]):
-        order = "row and column" if fits else "column and row"
-    squares = _moved(squares, lambda col, row: (row, col)) if order == "column and row" else squares
-    entries = squares.entries
-
-    def counting_from(base: int) -> Grid:
-        grid = _on_a_board(_moved(squares, lambda row, col: (row - base, col - base)), options)
-        grid.notes.append(f"Read each pair as {order} from the top left, counting from {base}.")
+    order = squares.axes
+    base = 0 if any(0 in entry.place for entry in squares.everything) else 1
+    if size := options.size:
+        fits, fits_turned = (_fits(squares.everything, base, *one) for one in (size, size[::-1]))
+        if fits != fits_turned:
+            order = "row and column" if fits else "column and row"
+    if order == "column and row":
+        squares = squares.moved(lambda col, row: (row, col))
+    grid = _on_a_board(squares.moved(lambda row, col: (row - base, col - base)), options)
+    grid.notes.append(f"Read each pair as {order} from the top left, counting from {base}.")
+    board = grid.board
+    reaches_the_far_edge = any(entry.row == board.rows or entry.col == board.cols for entry in squares.everything)
+    if base == 0 or reaches_the_far_edge or (grid.first_fault() and not options.is_opening):
         return grid
-
-    if any(0 in entry[:2] for entry in entries):
-        return counting_from(0)
-    from_one = counting_from(1)
-    board = from_one.board
-    reaches_the_far_edge = any(entry.row == board.rows or entry.col == board.cols for entry in entries)
-    if reaches_the_far_edge or (from_one.first_fault() and not options.is_opening):
-        return from_one
-    starts = [board.name(Square(entries[0].row - base, entries[0].col - base)) for base in (0, 1)]
+    first = squares.entries[0]
+    from_0, from_1 = (board.name(Square(first.row - base, first.col - base)) for base in (0, 1))
     raise InputError(
-        f"the pairs from line {entries[0].line + 1} could count from 0 or from 1, and so start on {starts[0]} or on "
-        f"{starts[1]}. Write the squares as in chess, such as {starts[1]}."
+        f"the pairs from line {first.line + 1} could count from 0 or from 1, and so start on {from_0} or on "
+        f"{from_1}. Write the squares as in chess, such as {from_1}."
     )
 
 
-def _fits(pairs: list[Entry], rows: int, cols: int) -> bool:
-    base = 0 if any(0 in pair[:2] for pair in pairs) else 1
+def _fits(pairs: list[Entry], base: int, rows: int, cols: int) -> bool:
     return all(pair.row < rows + base and pair.col < cols + base for pair in pairs)
 
 
 def _on_a_board(squares: SquareList, options: ReadOptions) -> Grid:
+    """Rows and columns count from 0 by now."""
     entries = squares.entries
     rows, cols, notes = _size(squares, options)
 
     def square_of(entry: Entry) -> Square:
-        square = Square(rows - 1 - entry.row if squares.notation == "names" else entry.row, entry.col)
+        square = Square(rows - 1 - entry.row if squares.axes == "names" else entry.row, entry.col)
         if not (0 <= square.row < rows and 0 <= square.col < cols):
             raise InputError(
                 f"line {entry.line + 1} has a square that is off the {rows}x{cols} board. Check it and --size."
@@ -154,17 +122,16 @@ def _on_a_board(squares: SquareList, options: ReadOptions) -> Grid:
     for entry, step in zip(entries, steps, strict=True):
         square = square_of(entry)
         if entry.origin:
-            start, before = square_of(entry.origin), square_of(entries[step - 2])
-            move = f"{board.name(start)} to {board.name(square)} (line {entry.line + 1})"
-            cause = "does not follow on:" if is_jump(start, square) else "is not a knight's move, and"
-            flaw = Fault("no jump", f"{move} {cause} the move before it ends on {board.name(before)}", square, start)
+            flaw = _broken_chain(board, square_of(entries[step - 2]), square_of(entry.origin), square, entry.line)
+        elif numbers[square]:
+            text = f"{board.name(square)} (line {entry.line + 1}) is visited twice"
+            flaw = Fault("repeated", f"{text}, at steps {numbers[square]} and {step}", square)
+        elif square in board.without:
+            flaw = Fault("hole", f"{board.name(square)} (line {entry.line + 1}) is a hole", square)
+        if flaw:
             break
-        if numbers[square] or square in board.without:
-            cause = f"is visited twice, at steps {numbers[square]} and {step}" if numbers[square] else "is a hole"
-            text = f"{board.name(square)} (line {entry.line + 1}) {cause}"
-            flaw = Fault("repeated" if numbers[square] else "hole", text, square)
-            break
-        numbers[square], lines[square] = step, entry.line + 1
+        numbers[square] = step
+        lines[square] = entry.line + 1
     first_line = entries[0].line + 1
     position = Position(board, numbers)
     return Grid(
@@ -172,13 +139,20 @@ def _on_a_board(squares: SquareList, options: ReadOptions) -> Grid:
     )
 
 
+def _broken_chain(board: Board, reached: Square, start: Square, end: Square, line: int) -> Fault:
+    move = f"{board.name(start)} to {board.name(end)} (line {line + 1})"
+    cause = "does not follow on:" if is_jump(start, end) else "is not a knight's move, and"
+    return Fault("no jump", f"{move} {cause} the move before it ends on {board.name(reached)}", end, start)
+
+
 def _step_numbers(entries: list[Entry]) -> tuple[list[int], int]:
     """Return each entry's step, and the number that the list counts from. It may be sorted, or skip some."""
     written = [entry.number for entry in entries if entry.number is not None]
-    if len(written) == len(entries):
+    if len(written) == len(entries) and min(written) >= 0:
         first = 0 if 0 in written else 1
         return [number + 1 - first for number in written], first
-    if any(later <= earlier for earlier, later in pairwise(written)) or (written and written[-1] > len(entries)):
+    counts_up = all(earlier < later for earlier, later in pairwise([-1, *written, len(entries) + 1]))
+    if not counts_up:
         line = next(entry.line for entry in entries if entry.number is not None)
         raise InputError(f"the numbers among the squares from line {line + 1} do not count its moves. Take them out.")
     return list(range(1, len(entries) + 1)), 1
@@ -187,11 +161,12 @@ def _step_numbers(entries: list[Entry]) -> tuple[list[int], int]:
 def _size(squares: SquareList, options: ReadOptions) -> tuple[int, int, list[str]]:
     if options.size:
         return *options.size, []
-    named = squares.entries + squares.holes
-    rows, cols = 1 + max(entry.row for entry in named), 1 + max(entry.col for entry in named)
-    filled = len({entry[:2] for entry in named}) + len(options.holes)
-    if filled >= rows * cols and (filled >= _MIN_TOUR_SQUARES or squares.holes or not options.is_opening):
+    places = {entry.place for entry in squares.everything}
+    rows, cols = (1 + max(along) for along in zip(*places, strict=True))
+    filled = len(places) + len(options.holes)
+    is_small = filled < MIN_TOUR_SQUARES
+    if filled >= rows * cols and (squares.holes or not (is_small and options.is_opening)):
         return rows, cols, []
-    if options.is_opening or filled < _MIN_TOUR_SQUARES or not is_dense(rows, cols, filled):
+    if options.is_opening or is_small or not is_dense(rows, cols, filled):
         rows = cols = max(rows, cols, _USUAL_SIDE)
     return rows, cols, [f"The list does not give its board, so it is taken to be {rows}x{cols}. If not, add --size."]

@@ -1,104 +1,308 @@
-"""Gathers the lines of a text into lists of squares.
+"""The strict tier for lists: squares in order, or a table of moves, with no number but the steps.
 
-`columns` reads the lines that make a table, and `streams` the others. `surroundings` looks at what stands round a list,
-and `list_board` puts it on a board.
+Lines that follow each other and hold the same kind of square make a run. Its fields must all fit one layout of
+`RECORDS`, or be chess names, and it is then cut wherever a new list begins.
 """
 
-from collections import Counter
+import re
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain, groupby, pairwise, takewhile
+from itertools import chain, groupby, islice, pairwise
 
-from xl_knight.errors import quoted
-from xl_knight.reading.columns import read_tables, template_of
-from xl_knight.reading.grid import GridOrError, ReadOptions, UnreadableError, tours_among
-from xl_knight.reading.list_board import Entry
-from xl_knight.reading.streams import HOLES, KINDS_OF_LIST, WORD, Lines, names_in, pairs_in
-from xl_knight.reading.surroundings import adjacent_typo_error, mentions, read_in_its_surroundings
-from xl_knight.tours.board import consecutive_runs
+from xl_knight.errors import InputError, quoted
+from xl_knight.reading.entries import Entry, fills_its_rectangle, in_order, is_mostly_legal, looks_like_a_path
+from xl_knight.reading.labels import are_labels
+from xl_knight.reading.list_board import SquareList
+from xl_knight.reading.parts import MIN_SIDE, MIN_TOUR_SQUARES, Part, ReadOptions, UnreadableError
+from xl_knight.reading.surroundings import Surroundings, without_captions
+from xl_knight.reading.tokens import ERROR, MARK, NAME, NUMBER, Line, is_a_telling_word
 
-_LONG_LINE = 24  # characters, which could hold a tour
-_MAX_LINES_BETWEEN = 4  # the rows of a table in a log
+# How a list may lay out its numbers: n is the step, and r and c are a square.
+RECORDS = ("rc", "nrc", "rcn", "nrcrc")
 
-
-def read_lists(texts: Sequence[str], options: ReadOptions) -> list[GridOrError]:
-    lines = Lines(texts)
-    parts: list[GridOrError] = list(_take_tables(lines))
-    filled = (line for line, kind in enumerate(lines.kinds) if kind != "blank")
-    restarts_so_far = list(accumulate(line in lines.restarts for line in range(len(texts))))
-    for (kind, _), run in groupby(filled, lambda line: (lines.kinds[line], restarts_so_far[line])):
-        parts += _read_run(lines, list(run), options) if kind in KINDS_OF_LIST else []
-    edges = {edge for part in parts for edge in (part.lines.start, part.lines.stop - 1)}
-    return [adjacent_typo_error(lines, part, edges) or part for part in parts]
+_HOLES = re.compile(r"\s*(?:holes?\b|without\b)|(?:.*[,;\t])?\s*#\s*(?:[,;\t]|$)", re.I)
+_SIGN_OF_A_GRID = re.compile(r"(?<![^\s,;|'\"])[.#·]+(?![^\s,;|'\"])|\d *[,;\t] *[,;\t][,;\t ]*\d")  # or a gap
+_SAMPLE = 600  # numbers that decide on a layout
+_SHORT_LINE = 24  # characters. Only a longer line is ever wrapped in the middle of a square
+_MIN_LIST = 7  # squares that make a list of their own, and not a slip in another
+_MIN_IN_PROSE = 5  # squares that are no mere mention
+_MAX_SKIPPED = 1.25  # a column whose numbers run further ahead of the rows does not count them
 
 
-def _take_tables(lines: Lines) -> Iterator[UnreadableError]:
-    """Note in `lines` which of them belong to a table, and yield the tables that contradict themselves."""
-    for paths in read_tables(["" if HOLES.match(text) else text for text in lines.plain]):
-        for error in (path for path in paths if isinstance(path, UnreadableError)):
-            lines.kinds[error.lines.start : error.lines.stop] = ["other"] * len(error.lines)
-            yield error
-        readable = [path for path in paths if isinstance(path, list)]
-        lines.restarts |= {path[0].line: readable[0][0].line for path in readable[1:]}
-        for entry in chain(*readable):
-            lines.in_tables[entry.line].append(entry)
-            lines.kinds[entry.line] = "names" if entry.letters else "pairs"
-    # A log repeats lines of other kinds between those of its table.
-    gaps = (range(one + 1, other) for one, other in pairwise(sorted(lines.in_tables)))
-    between = {line: template_of(lines.plain[line]) for gap in gaps if len(gap) <= _MAX_LINES_BETWEEN for line in gap}
-    counts = Counter(between.values())
-    for line, template in between.items():
-        if counts[template] > 2 and not mentions(lines.plain[line], line, are_names=True):
-            lines.kinds[line] = "blank"
-
-
-def _read_run(lines: Lines, run: list[int], options: ReadOptions) -> list[GridOrError]:
-    """Read it as one list, or as one to a paragraph, or as one to a line: whichever gives a tour."""
-    whole = _read(lines, run, run[-1], options)
-    paragraphs = consecutive_runs(run)
-    long_lines = {line for line in run if len(lines.streams[line]) >= _LONG_LINE and line not in lines.in_tables}
-    is_double_spaced = not long_lines and max(map(len, paragraphs)) < 3
-    if _has_a_tour(whole) or is_double_spaced:
-        return whole
-    parts: list[GridOrError] = []
-    for paragraph in paragraphs:
-        found = whole if len(paragraphs) == 1 else _read(lines, paragraph, paragraph[-1], options)
-        if len(paragraph) > 1 and long_lines.intersection(paragraph) and not _has_a_tour(found):
-            by_line = [part for line in paragraph for part in _read(lines, [line], paragraph[-1], options)]
-            found = by_line if _has_a_tour(by_line) else found
-        parts += found
+def read_lists(lines: Sequence[Line], options: ReadOptions) -> list[Part]:
+    runs = list(_runs(lines))
+    taken = {line.number for run, _ in runs for line in run}
+    parts: list[Part] = []
+    for run, pairs in runs:
+        span = range(run[0].number, run[-1].number + 1)
+        try:
+            parts += _read_run(lines, run, pairs, taken, options)
+        except InputError as error:
+            is_a_mention = not pairs and len({entry.place for line in run for entry in line.names}) < MIN_SIDE
+            parts.append(UnreadableError(error.cause, span, is_a_mention))
     return parts
 
 
-def _read(lines: Lines, numbers: list[int], last: int, options: ReadOptions) -> list[GridOrError]:
-    """Holes are named after the `last` line of a paragraph, for all the lists in it."""
-    of_holes = list(takewhile(lambda line: lines.kinds[line] == "holes", range(last + 1, len(lines.texts))))
-    holes = [entry for line in of_holes for entry in names_in(lines.streams[line], line)]
-    span = range(numbers[0], numbers[-1] + 1 + len(of_holes) * (numbers[-1] == last))
-    streams = [(line, lines.streams[line]) for line in numbers]
-    if lines.kinds[numbers[0]] == "numbers":
-        readings = list(pairs_in(streams))
-    else:
-        for line, text in streams:
-            if line not in lines.in_tables and (word := WORD.search(text)):
-                cause = f"line {line + 1} has {quoted(word[0])} among its squares. Write each as in chess, such as e4."
-                return [UnreadableError(cause, span)]
-        for one, other in pairwise(numbers[1:-1] if lines.kinds[numbers[0]] == "pairs" else ()):
-            if len(lines.in_tables[one]) != len(lines.in_tables[other]):
-                cause = f"lines {one + 1} and {other + 1} seem to have different columns. Take out any notes in them."
-                return [UnreadableError(cause, span)]
-        readings = [_in_order_of_moves([lines.in_tables.get(line) or names_in(text, line) for line, text in streams])]
-    parts = [read_in_its_surroundings(lines, entries, holes, span, options) for entries in readings]
-    return [part for part in parts if _has_a_tour([part])][:1] or parts[:1]
+def _runs(lines: Sequence[Line]) -> Iterator[tuple[list[Line], list[Entry]]]:
+    """Yield the lines of each run, with its squares if they are pairs."""
+    filled = [line for line in lines if not line.is_blank]
+    for kind, group in groupby(_without_lone_steps(filled), _kind_of):
+        run = list(group)
+        if kind == NAME:
+            yield from ((body, []) for body in _bodies(run))
+        elif kind == NUMBER:
+            paragraphs = _paragraphs(run)
+            pieces = [run] if max(map(len, paragraphs)) < MIN_SIDE and _pairs_in(run) else paragraphs
+            for piece in pieces:
+                if pairs := _pairs_in(_without_its_size(piece)):
+                    yield piece, pairs
 
 
-def _in_order_of_moves(rows: list[list[Entry]]) -> list[Entry]:
-    """A table of moves may lie on its side, as a row of Froms and a row of Tos."""
-    if len(rows) == 2 and len(rows[0]) == len(rows[1]) > 2:
-        for starts, ends in (rows, rows[::-1]):
-            if 2 * sum(end[:2] == start[:2] for end, start in zip(ends, starts[1:], strict=False)) > len(ends):
-                return list(chain(*zip(starts, ends, strict=True)))
-    return list(chain(*rows))
+def _without_lone_steps(lines: list[Line]) -> Iterator[Line]:
+    """A record may have its step on a line of its own, as "Move 7", above its squares."""
+    for line, following in zip(lines, [*lines[1:], None], strict=False):
+        is_a_lone_step = line.has_letters and line.kinds == NUMBER and not line.wording
+        if not (is_a_lone_step and following and following.kinds == NAME):
+            yield line
 
 
-def _has_a_tour(parts: list[GridOrError]) -> bool:
-    return any(len(tour.board) > 2 for tour in tours_among(parts))
+def _kind_of(line: Line) -> str | None:
+    if line.names and not are_labels([token.text for token in line.fields if token.text[0] in "VX"]):
+        return NAME
+    if line.wording or (_SIGN_OF_A_GRID.search(line.plain[:_SAMPLE]) and "(" not in line.plain):
+        return None
+    return NUMBER if re.search(r"\d", line.plain) else None
+
+
+def _paragraphs(run: list[Line]) -> list[list[Line]]:
+    paragraphs = groupby(enumerate(run), lambda pair: pair[1].number - pair[0])
+    return [[line for _, line in paragraph] for _, paragraph in paragraphs]
+
+
+def _bodies(run: list[Line]) -> Iterator[list[Line]]:
+    """Yield what is no caption. A line with words round many squares is yielded alone, to be refused."""
+    for is_prose, group in groupby(run, lambda line: bool(line.wording) and len(line.names) >= _MIN_IN_PROSE):
+        lines = list(group)
+        if is_prose:
+            yield from ([line] for line in lines if is_mostly_legal(line.names))
+            continue
+        last_square = max((index for index, line in enumerate(lines) if not _HOLES.match(line.text)), default=-1)
+        holes = lines[last_square + 1 :]
+        body = without_captions(lines[: last_square + 1]) if last_square >= 0 else []
+        if body and (len(body) >= MIN_SIDE or not any(line.wording for line in body)):
+            yield body + holes
+
+
+def _without_its_size(run: list[Line]) -> list[Line]:
+    """A list may begin with its board's size, or its number of steps."""
+    if len(run) < 2 or len(run[0].plain) > _SHORT_LINE or len(run[1].plain) < 2:
+        return run
+    size = run[0].numbers
+    if run[0].plain.strip().isdecimal() and len(run[1].numbers) > 1:
+        return run[1:]
+    is_its_size = len(size) == 2 and size[0] * size[1] == len({entry.place for entry in _pairs_in(run[1:])}) > 0
+    return run[1:] if is_its_size else run
+
+
+def _pairs_in(run: list[Line]) -> list[Entry]:
+    """Return the squares by the first layout that makes most of the moves legal, or none."""
+    head = [re.findall(r"\d+", line.plain[: 4 * _SAMPLE]) for line in run[:_SAMPLE]]
+    if sum(map(len, head)) < 2 * MIN_SIDE and not re.search(r"[(\[]", run[0].plain):
+        return []
+    sample = list(islice((int(digits[:9]) for digits in chain(*head)), _SAMPLE))
+    for record in RECORDS:
+        if _may_lay_out(record, run, head, sample) and looks_like_a_path(_with_steps(entries := _records(record, run))):
+            return entries
+    return []
+
+
+def _may_lay_out(record: str, run: list[Line], head: list[list[str]], sample: list[int]) -> bool:
+    """A quick look at the beginning, since a grid of a million numbers must not be taken apart for nothing."""
+    counts = {len(numbers) for line, numbers in zip(run, head, strict=False) if len(line.plain) < _SHORT_LINE}
+    if "n" in record and max(map(len, head)) == len(record):  # a table, which may be sorted in any way
+        return counts <= {len(record), len(record) - 1} if record == "rcn" else counts <= {len(record)}
+    if counts != {1} and any(count % len(record) for count in counts):
+        return False
+    return is_mostly_legal(_entries_of(record, [(number, 0) for number in sample]))
+
+
+def _records(record: str, run: list[Line]) -> list[Entry]:
+    if record == "rcn" and all(2 <= len(line.numbers) <= len(record) for line in run):
+        steps = (next(iter(line.numbers[2:]), None) for line in run)
+        return [
+            Entry(line.numbers[0], line.numbers[1], line.number, step) for line, step in zip(run, steps, strict=True)
+        ]
+    numbers = [(number, line.number) for line in run for number in line.numbers]
+    return [] if len(numbers) % len(record) else _entries_of(record, numbers)
+
+
+def _entries_of(record: str, numbers: list[tuple[int, int]]) -> list[Entry]:
+    entries = []
+    for first in range(0, len(numbers) - len(record) + 1, len(record)):
+        step = numbers[first + record.index("n")][0] if "n" in record else None
+        for at in (first + match.start() for match in re.finditer("rc", record)):
+            entries.append(Entry(numbers[at][0], numbers[at + 1][0], numbers[at][1], step))
+    return entries
+
+
+def _with_steps(entries: list[Entry]) -> list[Entry]:
+    """Return the path of the first list, in its order."""
+    return in_order(_apart_from_free(_cut_where_steps_restart(entries)[0])[0]) if entries else []
+
+
+def _read_run(
+    lines: Sequence[Line], run: list[Line], pairs: list[Entry], taken: set[int], options: ReadOptions
+) -> Iterator[Part]:
+    rows = [line for line in run if pairs or not _HOLES.match(line.text)]
+    holes = [entry for line in run if not pairs and _HOLES.match(line.text) for entry in line.names]
+    around = Surroundings(lines, run, taken)
+    _require_no_error(run)
+    entries = pairs or _names_in(rows)
+    lists = [one for some in _cut_where_steps_restart(entries) for one in _cut_where_squares_restart(some, lines)]
+    for one in lists:
+        _require_steps(one, around.heading)
+    for number, one in enumerate(lists):
+        last = run[-1].number if number == len(lists) - 1 else max(entry.line for entry in one)
+        first = run[0].number if number == 0 else min(entry.line for entry in one)
+        body = [line for line in lines[first : last + 1] if line.number in taken]
+        path, free = _apart_from_free(one)
+        squares = SquareList(path, around.axes(are_names=not pairs), holes, free)
+        yield _part_of(squares, Surroundings(lines, body, taken), body, options)
+
+
+def _part_of(squares: SquareList, around: Surroundings, body: list[Line], options: ReadOptions) -> Part:
+    try:
+        grid = around.grid(squares, options)
+        if not grid.is_tour:
+            around.require_nothing_left_over(squares)
+    except InputError as error:
+        is_stray = len(squares.entries) < MIN_SIDE or not is_mostly_legal(in_order(squares.entries))
+        return UnreadableError(error.cause, range(body[0].number, body[-1].number + 1), is_stray)
+    return grid
+
+
+def _require_no_error(run: list[Line]) -> None:
+    for line in run:
+        if ERROR in line.kinds:
+            token = line.fields[line.kinds.index(ERROR)]
+            raise InputError(f"{line.where(token)} holds {quoted(token.text)}. Mend its formula, or type the step.")
+
+
+def _names_in(rows: list[Line]) -> list[Entry]:
+    if all(len(line.names) == 1 for line in rows) and any(line.kinds == NAME + NUMBER for line in rows):
+        _require_layout(rows, f"{NAME}[{NUMBER}{MARK}]?")
+        return [line.names[0]._replace(number=next(iter(line.numbers), None)) for line in rows]
+    _require_layout(rows, f"(?:{NUMBER}?{NAME})+")
+    table = [line.names for line in rows]
+    on_its_side = [list(move) for move in zip(*table, strict=False)] if len(table) == 2 else []
+    for moves in (table, on_its_side):
+        for turned in (moves, [move[::-1] for move in moves]):
+            if _is_from_and_to(turned) and len(list(chain(*turned))) == len(list(chain(*table))):
+                return [entry._replace(number=None) if turned is not table else entry for entry in chain(*turned)]
+    entries = list(chain(*table))
+    has_columns = len(rows) >= MIN_SIDE and len({len(names) for names in table[1:-1]}) == 1 and len(table[1]) > 1
+    if has_columns and len(table[1]) < _MIN_IN_PROSE and not _is_one_path(table, entries):
+        raise InputError(
+            f"line {rows[0].number + 1} has squares in two columns that do not agree. Keep one column of squares, or "
+            "a From and a To."
+        )
+    return entries
+
+
+def _require_layout(rows: list[Line], pattern: str) -> None:
+    """Words may stand round the squares of a table, whose rows all have one wording or the same fields."""
+    middle = rows[len(rows) // 2]
+    for line in rows:
+        word = next(filter(is_a_telling_word, line.tokens), None)
+        is_as_the_others = len(rows) > 1 and (line.wording == middle.wording or line.kinds == middle.kinds)
+        if word and not is_as_the_others:
+            raise InputError(
+                f"{line.where(word)} has {quoted(word.text)} among its squares. Write each as in chess, such as e4."
+            )
+        if not re.fullmatch(pattern, line.kinds):
+            raise InputError(f"line {line.number + 1} has more numbers or marks than a step. Take the others out.")
+
+
+def _is_from_and_to(moves: list[list[Entry]]) -> bool:
+    links = sum(one[-1].place == other[0].place for one, other in pairwise(moves))
+    return len(moves) > 2 and max(map(len, moves)) == 2 and 2 * links >= len(moves)
+
+
+def _is_one_path(table: list[list[Entry]], entries: list[Entry]) -> bool:
+    has_repeats = sum(len({entry.place for entry in row}) < len(row) for row in table)
+    return is_mostly_legal(entries) and 2 * has_repeats < len(table)
+
+
+def _require_steps(entries: list[Entry], heading: str) -> None:
+    """The numbers may be something else, such as times, exits or the squares that are left."""
+    path, _ = _apart_from_free(entries)
+    steps = {entry.line: entry.number for entry in path if entry.number is not None}
+    if len(steps) < MIN_SIDE or any(entry.number is None for entry in path if not entry.letters):
+        return
+    distinct = set(steps.values())
+    runs_ahead = max(distinct) > _MAX_SKIPPED * len(path) + 2 and is_mostly_legal(path)
+    if 2 * len(distinct) <= len(steps) or runs_ahead or re.search("(?i)left|remain", heading):
+        raise InputError(f"the numbers among the squares from line {path[0].line + 1} are not steps. Take them out.")
+
+
+def _apart_from_free(entries: list[Entry]) -> tuple[list[Entry], list[Entry]]:
+    """A table of all the squares has no step, or 0, for those that the path has not reached."""
+    zeros = sum(entry.number == 0 for entry in entries)
+    none = (None, 0) if zeros > 1 else (None,)
+    path = [entry for entry in entries if entry.number not in none]
+    is_a_table = len({entry.line for entry in entries}) == len(entries) == len({entry.place for entry in entries})
+    if not path or not is_a_table or is_mostly_legal(entries):
+        return entries, []
+    return path, [entry for entry in entries if entry.number in none]
+
+
+def _cut_where_steps_restart(entries: list[Entry]) -> list[list[Entry]]:
+    lists: list[list[Entry]] = [[]]
+    highest = 0
+    for entry in entries:
+        if entry.number is not None:
+            if (
+                entry.number == entries[0].number
+                and entry.number <= 1
+                and highest == _last_step(lists[-1]) >= _MIN_LIST
+            ):
+                lists.append([])
+                highest = 0
+            highest = max(highest, entry.number)
+        lists[-1].append(entry)
+    return lists if all(map(is_mostly_legal, lists)) else [entries]
+
+
+def _last_step(entries: list[Entry]) -> int:
+    return next((entry.number for entry in reversed(entries) if entry.number is not None), 0)
+
+
+def _cut_where_squares_restart(entries: list[Entry], lines: Sequence[Line]) -> Iterator[list[Entry]]:
+    rows = [list(row) for _, row in groupby(entries, lambda entry: entry.line)]
+    if len({row[0].line for row in rows}) < len(rows):  # a table on its side
+        rows = [entries]
+    current = list(rows[0])
+    seen = {entry.place for entry in current}
+    left = len(entries) - len(current)
+    for before, row in pairwise(rows):
+        if _begins_a_list(row, before, seen, lines[row[0].line].has_heading, left):
+            yield current
+            current = []
+            seen = set()
+        current += row
+        seen.update(entry.place for entry in row)
+        left -= len(row)
+    yield current
+
+
+def _begins_a_list(
+    row: list[Entry], before: list[Entry], seen: set[tuple[int, int]], has_heading: bool, left: int
+) -> bool:
+    """`left` is how many squares there are from this row on."""
+    places = [entry.place for entry in row]
+    goes_on = row[0].place == before[-1].place or (row[0].is_a_jump_from(before[-1]) and places[0] not in seen)
+    if has_heading or (row[0].line > before[0].line + 1 and len(row) >= MIN_SIDE and not goes_on):
+        return not goes_on or len(row) >= MIN_TOUR_SQUARES
+    if len(row) >= _MIN_LIST and len(before) == len(seen):  # each line goes over the same squares
+        return 2 * len(seen.intersection(places)) > min(len(seen), len(row))
+    is_long = len(seen) >= MIN_TOUR_SQUARES and left >= MIN_TOUR_SQUARES
+    return is_long and not goes_on and places[0] in seen and fills_its_rectangle(seen)

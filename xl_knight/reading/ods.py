@@ -4,7 +4,8 @@ import zipfile
 from xml.parsers import expat
 
 from xl_knight.addresses import MAX_COLS, MAX_ROWS, in_excel_notation
-from xl_knight.reading.cells import NO_RESULT, Cells, DefinedName, parse_part, stream_part
+from xl_knight.reading.cells import Cells, DefinedName, parse_part, stream_part
+from xl_knight.tours.cells.entries import NO_RESULT
 
 _CELL_TAGS = ("table:table-cell", "table:covered-table-cell")
 _OVER_A_CELL = ("office:annotation", "draw:")  # comments and shapes have text of their own

@@ -1,28 +1,33 @@
-"""Reads grids that are set out with spaces, or with no separator at all.
+"""Makes tables of text that is set out with spaces, or with no separator at all.
 
-The text is cut into runs of lines at captions and blank lines. A run is read a word to a square if its rows are equally
-long. If they are not, it is read by the columns that its words stand in, with holes where they leave a gap. A drawing
-is read a character to a square.
+The text is cut into paragraphs at captions and blank lines. A drawing has a character to a square. Words that stand in
+columns and leave gaps have holes there. Anything else has a word to a square.
 """
 
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from xl_knight.reading.cells import on_a_line, table_of
-from xl_knight.reading.edges import are_labels, is_caption, is_ruled_line
-from xl_knight.reading.grid import Grid, GridOrError, ReadOptions, tours_among
-from xl_knight.reading.page import is_among_the_widest, parts_of_block
+from xl_knight.reading.blocks import is_caption, is_prose, widest_gaps
+from xl_knight.reading.cells import on_a_line
+from xl_knight.reading.labels import are_labels
+from xl_knight.reading.rules import is_ruled_line
+from xl_knight.tours.cells.entries import table_of
 from xl_knight.tours.cells.table import Table, is_word
 
 # Frames, and the brackets that R and others print. A comma inside a number is a decimal comma.
 _PUNCTUATION = re.compile(r"[|\[\]{};&\\]|,(?!\d)|(?<!\d),|(?<=\s)\((?=\s)|^\s*\(|\)(?=\s*$)")
 _LETTER = re.compile(r"[^\W\d_]")
 _MAX_ALIGNED_ENTRIES = 200_000
+_NEAR = 12  # lines in which a mark may be in use
+_SAMPLE = 100  # lines, and words of each, that show a drawing
+
+Span = tuple[int, int]
 
 
 class Line(NamedTuple):
@@ -31,27 +36,14 @@ class Line(NamedTuple):
     words: list[str]
 
 
-def read_spaced(texts: Sequence[str], options: ReadOptions) -> list[GridOrError]:
-    parts: list[GridOrError] = []
-    for run in _runs(_lines(texts)):
-        found = _read_run(run, options)
-        paragraphs = list(_paragraphs(run))
-        if len(paragraphs) > 1 and not tours_among(found):
-            found = [part for paragraph in paragraphs for part in _read_run(paragraph, options)]
-        parts += found
-    return parts
-
-
-def _read_run(lines: list[Line], options: ReadOptions) -> list[GridOrError]:
-    filled = [line for line in lines if line.words]
-    if _is_a_drawing(filled):
-        return parts_of_block(_by_characters(filled), options)
-    by_words = table_of(((line.number, line.words) for line in lines), len(lines), on_a_line)
-    parts = parts_of_block(by_words, options)
-    if any(isinstance(part, Grid) for part in parts) and (tours_among(parts) or not _has_gaps(filled)):
-        return parts
-    aligned = _by_columns(filled) if len(filled) == len(lines) or _is_evenly_spaced(lines) else None
-    return parts_of_block(aligned, options) if aligned else parts
+def spaced_tables(texts: Sequence[str]) -> Iterator[Table]:
+    for run in _between_captions(_lines(texts)):
+        for paragraph in _paragraphs(run):
+            if _is_a_drawing(paragraph):
+                yield _by_characters(paragraph)
+            else:
+                rows = ((line.number, line.words) for line in paragraph)
+                yield _by_columns(paragraph) or table_of(rows, len(paragraph), on_a_line)
 
 
 def _lines(texts: Sequence[str]) -> list[Line]:
@@ -65,78 +57,69 @@ def _lines(texts: Sequence[str]) -> list[Line]:
 
 
 def _is_a_row_of_marks(texts: Sequence[str], number: int) -> bool:
-    """A line of dashes is a row of the board if dashes mark squares in the rows next to it."""
+    """A line of dashes is a row if dashes mark squares nearby, or if it is the only one, and ends a grid as wide."""
     marks = set(texts[number]) - {" "}
-    beside = [text for text in texts[max(0, number - 12) : number + 13] if text.strip() and not is_word(text)]
-    beside = [text for text in beside if not is_ruled_line(text)]
-    if len(marks) > 1 or not beside:
+    near = [text for text in texts[max(0, number - _NEAR) : number + _NEAR + 1] if text.strip() and not is_word(text)]
+    rows = [text for text in near if not is_ruled_line(text)]
+    if len(marks) > 1 or not rows:
         return False
-    [mark] = marks
-    uses_it = [text for text in beside if re.search(rf"{re.escape(mark)}(?!\d)", text)]
-    is_only_that_mark = all(set(text) <= {mark, *" 1Ss"} for text in beside) and bool(uses_it)
-    return is_only_that_mark or any(len(text.split()) == len(texts[number].split()) for text in uses_it)
+    width = len(texts[number].split())
+    using_it = [text for text in rows if re.search(rf"{re.escape(*marks)}(?!\d)", text)]
+    if any(len(text.split()) == width for text in using_it):
+        return True
+    is_alone = near.count(texts[number]) == 1 and not any(are_labels(text.split()) for text in rows)
+    is_a_drawing = bool(using_it) and all(set(text) <= {*marks, *" 1Ss"} for text in rows)
+    return is_a_drawing or (is_alone and all(len(text.split()) == width > 1 for text in rows))
 
 
-def _runs(lines: list[Line]) -> Iterator[list[Line]]:
-    """Yield the lines between captions, with their blank lines."""
-    word_counts = [_count_words(line) for line in lines]
-    run: list[Line] = []
-    for index, line in enumerate(lines):
-        beside = [
-            lines[at]
-            for at in (index - 1, index + 1)
-            if 0 <= at < len(lines) and lines[at].words and not word_counts[at]
-        ]
-        if word_counts[index] and _is_a_caption(line, word_counts[index], beside):
-            yield from _without_blank_ends(run)
-            run = []
-        else:
-            run.append(line)
-    yield from _without_blank_ends(run)
+def _between_captions(lines: list[Line]) -> Iterator[list[Line]]:
+    word_counts = list(map(_count_words, lines))
+
+    def is_a_caption(index: int) -> bool:
+        line = lines[index]
+        if line.text.strip(" 0123456789") and is_prose(line.words) and len(line.words) > 1:
+            return True
+        if not word_counts[index] or line.words.count(".") > 1 or are_labels(line.words):
+            return False
+        beside = [lines[at].words for at in (index - 1, index + 1) if 0 <= at < len(lines) and not word_counts[at]]
+        is_drawn = any(len(words) == 1 and len(words[0]) == len(line.text.strip()) for words in beside)
+        if is_drawn and re.search(r"[.#]{2}", line.text):
+            return False
+        width = max(map(len, beside), default=0)
+        return is_caption(word_counts[index], len(line.words) - word_counts[index], width or None)
+
+    for is_text, run in groupby(range(len(lines)), is_a_caption):
+        if not is_text:
+            yield [lines[index] for index in run]
 
 
 def _count_words(line: Line) -> int:
     letters = set(_LETTER.findall(line.text.lower()))
-    if (
-        len(letters) <= 2 and len(line.text.strip()) > 3 and not re.search(r"[1-9] ?x ?[1-9]", line.text)
-    ):  # a drawing, such as .sxxx
+    if not letters and "×" not in line.text:
         return 0
-    return sum(map(is_word, line.words)) if letters or "×" in line.text else 0
-
-
-def _is_a_caption(line: Line, words: int, beside: list[Line]) -> bool:
-    is_as_wide = any(len(other.words) == 1 and len(other.words[0]) == len(line.text.strip()) for other in beside)
-    if line.words.count(".") > 1 or are_labels(line.words) or (is_as_wide and re.search(r"[.#]{2}", line.text)):
-        return False
-    return is_caption(words, len(line.words) - words, max((len(other.words) for other in beside), default=None))
-
-
-def _without_blank_ends(run: list[Line]) -> Iterator[list[Line]]:
-    filled = [index for index, line in enumerate(run) if line.words]
-    if filled:
-        yield run[filled[0] : filled[-1] + 1]
-
-
-def _is_evenly_spaced(lines: list[Line]) -> bool:
-    filled = [index for index, line in enumerate(lines) if line.words]
-    return len({later - earlier for earlier, later in pairwise(filled)}) <= 1
+    is_a_drawing = len(letters) <= 2 and len(line.text.strip()) > 3  # such as .sxxx
+    if is_a_drawing and not re.search(r"[1-9] ?x ?[1-9]", line.text):
+        return 0
+    return sum(map(is_word, line.words))
 
 
 def _paragraphs(lines: list[Line]) -> Iterator[list[Line]]:
-    """Cut at the widest gaps until each piece is evenly spaced."""
-    if _is_evenly_spaced(lines):
-        yield lines
-        return
+    """Cut at the widest gaps until none is wider than that between rows, and yield the lines that are not blank."""
     filled = np.flatnonzero([bool(line.words) for line in lines])
-    starts = [0, *filled[1:][is_among_the_widest(np.diff(filled))].tolist(), len(lines)]
-    for first, stop in pairwise(starts):
-        for piece in _without_blank_ends(lines[first:stop]):
-            yield from _paragraphs(piece)
+    gaps = np.diff(filled)
+    is_between_rows = np.diff([len(lines[index].words) for index in filled]) == 0
+    usual = gaps[is_between_rows] if np.count_nonzero(is_between_rows) >= 2 else gaps
+    if len(gaps) and gaps.max() > np.bincount(usual).argmax():
+        is_cut = widest_gaps(gaps) & (gaps > gaps.min())
+        for first, stop in pairwise([0, *filled[1:][is_cut].tolist(), len(lines)]):
+            yield from _paragraphs(lines[first:stop])
+    elif len(filled):
+        yield [lines[index] for index in filled]
 
 
 def _is_a_drawing(lines: list[Line]) -> bool:
     """Whether a square is one character, with no spaces between squares."""
-    words = [word for line in lines[:100] if not are_labels(line.words) for word in line.words[:100]]
+    words = [word for line in lines[:_SAMPLE] if not are_labels(line.words) for word in line.words[:_SAMPLE]]
     if len(lines) < 2 or max(map(len, words), default=1) == 1:
         return False
     if sum(len(line.words) == 1 and len(line.words[0]) > 2 for line in lines) > len(lines) / 2:
@@ -149,57 +132,60 @@ def _is_a_drawing(lines: list[Line]) -> bool:
 def _by_characters(lines: list[Line]) -> Table:
     width = max(len(line.text.rstrip()) for line in lines)
     rows = ((line.number, list(line.text[:width].ljust(width))) for line in lines)
-    return table_of(rows, len(lines), _in_a_column, blanks_are_holes=True).trimmed()
-
-
-def _in_a_column(row: int, col: int) -> str:
-    return f"line {row + 1}, column {col + 1}"
-
-
-def _has_gaps(lines: list[Line]) -> bool:
-    aligned = _by_columns(lines)
-    widest = max(len(line.words) for line in lines)
-    return aligned is not None and int(aligned.used(1).sum()) > widest and not _is_single_spaced(lines)
-
-
-def _is_single_spaced(lines: list[Line]) -> bool:
-    return not any("  " in line.text.strip() for line in lines)
+    table = table_of(rows, len(lines), lambda row, col: f"line {row + 1}, column {col + 1}")
+    return replace(table, blanks_are_holes=True).trimmed()
 
 
 def _by_columns(lines: list[Line]) -> Table | None:
-    """Return None unless the words stand in evenly spaced columns, flush left or flush right, and leave a gap."""
-    if sum(len(line.words) for line in lines) > _MAX_ALIGNED_ENTRIES:
-        return None
-    is_flush_left = not any(line.text.startswith(" ") for line in lines)
-    if _is_single_spaced(lines) and is_flush_left and len({len(word) for line in lines for word in line.words}) > 1:
-        return None  # words of several widths, with one space between them, line up only by chance
-    of_the_grid = [span for line in lines if not are_labels(line.words) for span in _spans(line)]
-    columns = _overlapping(of_the_grid)
-    by_column = groupby(sorted(of_the_grid), lambda span: bisect_left(columns, (span[0] + 1, 0)))
-    if not columns or not all(_is_tidy(list(spans)) for _, spans in by_column):
+    """Return None unless the words stand in evenly spaced columns, and leave a gap."""
+    squares = [line for line in lines if not are_labels(line.words)]
+    if not _may_be_aligned(lines, squares) or not (columns := _tidy_columns(squares)):
         return None
     # Labels are often set a little off their columns. They are needed only where they show an empty one.
     lines = [line for line in lines if not are_labels(line.words) or len(line.words) > len(columns)]
-    spans = [_spans(line) for line in lines]
-    columns = _overlapping([span for row in spans for span in row])
+    columns = _overlapping([span for line in lines for span in _spans(line)])
     if any(later[0] <= earlier[1] for earlier, later in pairwise(columns)):
         return None  # columns that touch are one column, set unevenly
     places = _places(columns)
-    col_at = {at: col for col, (start, stop) in zip(places, columns, strict=True) for at in range(start, stop)}
     rows = []
-    for line, row in zip(lines, spans, strict=True):
-        entries = [""] * (places[-1] + 1)
-        for (start, _), word in zip(row, line.words, strict=True):
-            if entries[col_at[start]]:
-                return None
-            entries[col_at[start]] = word
-        rows.append((line.number, entries))
-    if all(all(entries) for _, entries in rows):
+    for line in lines:
+        cols = [places[bisect_left(columns, (start + 1, 0)) - 1] for start, _ in _spans(line)]
+        words = dict(zip(cols, line.words, strict=True))
+        if len(words) < len(cols):
+            return None
+        rows.append((line.number, [words.get(col, "") for col in range(places[-1] + 1)]))
+    is_filled = np.array([entries for _, entries in rows]) != ""
+    has_a_column_of_a_title = (is_filled.any(axis=0) & ~is_filled[1:-1].any(axis=0))[1:-1].any()
+    if is_filled.all() or (has_a_column_of_a_title and len({len(line.words) for line in lines[1:-1]}) == 1):
         return None
-    return table_of(rows, len(rows), on_a_line, blanks_are_holes=True)
+    return replace(table_of(rows, len(rows), on_a_line), blanks_are_holes=True)
 
 
-def _places(columns: list[tuple[int, int]]) -> list[int]:
+def _may_be_aligned(lines: list[Line], squares: list[Line]) -> bool:
+    if sum(len(line.words) for line in lines) > _MAX_ALIGNED_ENTRIES:
+        return False
+    is_ragged = len({len(line.words) for line in squares}) > 1
+    if not is_ragged and any(are_labels([line.words[end] for line in squares]) for end in (0, -1)):
+        return False  # ranks are often set closer than the squares, which would then seem to have gaps
+    if any("  " in line.text.strip() for line in lines):
+        return True
+    # Words of several widths, with one space between them, line up only by chance.
+    is_indented = any(line.text.startswith(" ") for line in lines)
+    return is_ragged and (is_indented or len({len(word) for line in lines for word in line.words}) == 1)
+
+
+def _tidy_columns(lines: list[Line]) -> list[Span]:
+    """Return them if the words of each are flush left, flush right or centred."""
+    spans = sorted(span for line in lines for span in _spans(line))
+    columns = _overlapping(spans)
+    for _, column in groupby(spans, lambda span: bisect_left(columns, (span[0] + 1, 0))):
+        starts, stops = zip(*column, strict=True)
+        if len(set(starts)) > 1 and len(set(stops)) > 1 and np.ptp(np.add(starts, stops)) > 1:
+            return []
+    return columns
+
+
+def _places(columns: list[Span]) -> list[int]:
     """Number the columns. An empty one shows as a double step along the edge that the words are flush with."""
     if len(columns) < 2:
         return [0]
@@ -209,19 +195,12 @@ def _places(columns: list[tuple[int, int]]) -> list[int]:
     return [0, *accumulate(1 if step % pitch else step // pitch for step in steps)]
 
 
-def _spans(line: Line) -> list[tuple[int, int]]:
+def _spans(line: Line) -> list[Span]:
     return [match.span() for match in re.finditer(r"\S+", line.text)]
 
 
-def _is_tidy(spans: list[tuple[int, int]]) -> bool:
-    """Whether the words of a column are flush left, flush right or centred."""
-    starts, stops = {start for start, _ in spans}, {stop for _, stop in spans}
-    centres = [start + stop for start, stop in spans]
-    return len(starts) <= 1 or len(stops) == 1 or (max(centres) - min(centres) <= 1)
-
-
-def _overlapping(spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    merged: list[tuple[int, int]] = []
+def _overlapping(spans: list[Span]) -> list[Span]:
+    merged: list[Span] = []
     for start, stop in sorted(set(spans)):
         if merged and start < merged[-1][1]:
             merged[-1] = (merged[-1][0], max(stop, merged[-1][1]))

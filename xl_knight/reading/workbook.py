@@ -14,10 +14,12 @@ from xml.parsers import expat
 from xl_knight.addresses import MAX_COLS, MAX_ROWS, Area, board_of, bounds, cell_at, parse_reference
 from xl_knight.errors import InputError, quoted
 from xl_knight.reading.cells import DefinedName
-from xl_knight.reading.grid import LINES_ABOVE, Grid, GridOrError, ReadOptions, UnreadableError, grid_of
 from xl_knight.reading.ods import OdsWorkbook
+from xl_knight.reading.parts import LINES_ABOVE, Part, ReadOptions, UnreadableError
 from xl_knight.reading.xlsx import XlsxWorkbook
 from xl_knight.tours.board import MAX_SQUARES, free_mask
+from xl_knight.tours.cells.grid import Grid
+from xl_knight.tours.cells.meaning import CellError, grid_of
 
 Workbook = XlsxWorkbook | OdsWorkbook
 
@@ -48,20 +50,20 @@ def open_workbook(stream: BinaryIO) -> Iterator[Workbook]:
         ) from None
 
 
-def read_named_boards(workbook: Workbook, options: ReadOptions) -> list[GridOrError]:
+def read_named_boards(workbook: Workbook, options: ReadOptions) -> list[Part]:
     names = [name for name in workbook.names if name.name.lower() == "board"]
     # As in a formula: the own name of the sheet that is showing comes first, then the workbook's.
     meant = next((name for scope in (workbook.showing, None) for name in names if name.sheet == scope), None)
-    parts: dict[object, GridOrError] = {}
+    parts: dict[object, Part] = {}
     for name in sorted(names, key=lambda name: name is not meant):
         reference = _reference(workbook, name)
         try:
             grid = _read(workbook, name, reference, options)
             grid.is_showing = name is meant
             parts.setdefault(str(reference), grid)
-        except UnreadableError as error:
+        except (CellError, UnreadableError) as error:
             sheet = reference[0] if reference else name.sheet
-            parts[name] = UnreadableError(f"on sheet {sheet}, {error.cause}") if sheet and names[1:] else error
+            parts[name] = UnreadableError(f"on sheet {sheet}, {error.cause}" if sheet and names[1:] else error.cause)
             parts[name].sheet = sheet
     order = {title: index for index, title in enumerate(workbook.titles)}
     return sorted(parts.values(), key=lambda part: order[str(part.sheet)] if isinstance(part, Grid) else len(order))
@@ -81,7 +83,8 @@ def _read(workbook: Workbook, name: DefinedName, reference: Reference | None, op
     outside = ~free_mask(board_of(areas)) if len(areas) > 1 else None
     grid = grid_of(workbook.cells(title).in_area(box), options, _piece(workbook, title), outside)
     above = Area(max(1, box.top - LINES_ABOVE), 1, box.top - 1, box.right)
-    grid.sheet, grid.above = title, workbook.cells(title).in_area(above).as_text()[-LINES_ABOVE:]
+    grid.sheet = title
+    grid.above = workbook.cells(title).in_area(above).as_text()[-LINES_ABOVE:]
     return grid
 
 

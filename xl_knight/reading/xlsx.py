@@ -9,8 +9,9 @@ from xml.parsers import expat
 
 from xl_knight.addresses import MAX_COLS, MAX_ROWS
 from xl_knight.errors import InputError
-from xl_knight.reading.cells import NO_RESULT, Cells, DefinedName, parse_part, stream_part
+from xl_knight.reading.cells import Cells, DefinedName, parse_part, stream_part
 from xl_knight.tours.board import column_index
+from xl_knight.tours.cells.entries import NO_RESULT
 
 
 class XlsxWorkbook:

@@ -58,11 +58,6 @@ class Grid:
         return float(is_legal.mean()) if len(is_legal) else 1
 
     @property
-    def is_convincing(self) -> bool:
-        """Whether it has too many legal moves to be a wrong reading."""
-        return self.position.placed > 5 and (self.is_tour or self.legal_share >= 0.6)
-
-    @property
     def title(self) -> str:
         """Tells this board from the others in its file."""
         first_square = self.position.start if self.is_list else None

@@ -21,6 +21,7 @@ from xl_knight.tours.faults import Fault
 from xl_knight.tours.position import Position, is_a_jump_from, step_of_piece
 
 Meaning = Literal["free", "hole", "start", "piece"]
+ErrorKind = Literal["unknown mark", "no result", "other"]
 
 HOLE_MARK = "#"
 BLANK_MARK = "blank"  # what a user calls a square with nothing in it
@@ -61,8 +62,9 @@ class Legend:
 class CellError(InputError):
     """A cell has no certain meaning. `advice` is for a file, whose reader has options that a sheet has not."""
 
-    def __init__(self, fact: str, advice: str = "", square: Square | None = None) -> None:
+    def __init__(self, fact: str, advice: str = "", square: Square | None = None, kind: ErrorKind = "other") -> None:
         super().__init__(f"{fact} {advice}".strip())
+        self.kind = kind
         self.fact = fact
         self.square = square
 
@@ -114,6 +116,7 @@ def _if_both_readings_agree(marks: "_Marks") -> Grid:
         f"If it is a hole, this is {_outcome(as_holes)}. If it is free, this is {_outcome(as_free)}. "
         f"Add --hole-mark {option} or --free-mark {option} to say which.",
         square,
+        "unknown mark",
     )
 
 
@@ -339,7 +342,7 @@ class _Marks:
         where = self.table.where(*square)
         if self.name(code) == NO_RESULT:
             advice = "Open the workbook in Excel or Calc, and save it."
-            return CellError(f"{where} is a formula with no stored result.", advice, square)
+            return CellError(f"{where} is a formula with no stored result.", advice, square, "no result")
         advice = (
             "Write a whole number for a step, . for a free square or # for a hole, "
             "or say what it means with --hole-mark or --free-mark."

@@ -26,6 +26,10 @@ _LETTER = r"[^\W\d_]"
 _NOT_A_WORD = re.compile(r"#[A-Z/0]+[!?]?|na|nan|none|null|nil|(.)\1+", re.IGNORECASE)
 
 
+def across(axis: Axis) -> Axis:
+    return 1 if axis == 0 else 0
+
+
 def is_word(text: str) -> bool:
     """What a failed calculation or a missing value leaves is no word: it stands where a number should.
 
@@ -80,6 +84,10 @@ class Table:
     def line(self, axis: Axis, index: int) -> Values:
         return self.values[index] if axis == 0 else self.values[:, index]
 
+    def texts_in(self, axis: Axis, index: int) -> list[str]:
+        """Return those of a line's cells that are not empty."""
+        return list(filter(None, map(self.text, self.line(axis, index).tolist())))
+
     def used(self, axis: Axis) -> Mask:
         """Return which rows, or which columns, hold anything."""
         return np.asarray(self.is_filled.any(axis=1 - axis))
@@ -89,6 +97,14 @@ class Table:
         if axis == 0:
             return replace(self, values=self.values[kept], numbers=(rows[kept], cols))
         return replace(self, values=self.values[:, kept], numbers=(rows, cols[kept]))
+
+    def inside(self, axis: Axis, end: int, number: int) -> "Table":
+        """Return what lies inwards of the line with this number, which is near the first `end` (0) or the last."""
+        return self.part(axis, self.numbers[axis] > number if end == 0 else self.numbers[axis] < number)
+
+    def with_blank_rows(self, numbers: set[int]) -> "Table":
+        is_taken = np.isin(self.numbers[0], list(numbers))[:, None]
+        return replace(self, values=np.where(is_taken, BLANK, self.values)) if numbers else self
 
     def between(self, axis: Axis, wanted: Mask) -> "Table":
         """Return the lines from the first wanted one to the last."""

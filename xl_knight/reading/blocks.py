@@ -1,0 +1,245 @@
+"""The strict tier for grids: cuts a page of cells into blocks, at captions, titles and empty lines.
+
+Whether a line is cut off goes by what it holds, and never by whether the rest would be a tour. A line that could be
+squares of the board stays with it.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+
+import numpy as np
+
+from xl_knight.errors import quoted
+from xl_knight.reading.cells import in_a_cell
+from xl_knight.reading.edges import PaddingError, read_block
+from xl_knight.reading.labels import are_labels, without_labels
+from xl_knight.reading.parts import MIN_SIDE, Part, ReadOptions, UnreadableError, is_tour
+from xl_knight.tours.cells.grid import Grid
+from xl_knight.tours.cells.meaning import BLANK_MARK, may_be_a_mark
+from xl_knight.tours.cells.table import AXES, FIRST_TEXT, MISSING, Axis, Mask, Table, Values
+
+MAX_STRIPS = 8  # things that stand side by side
+_MAX_PIECES = 20_000
+_MAX_STACKED = 64
+_WIDE_GAP = 4  # lines. All gaps this wide are cut together, or scattered cells would be read again for each
+_MAX_TITLE_LINES = 40  # more are other boards, which are cut at their gaps all at once
+_MAX_ODD_ENTRIES = 2
+_USUAL_MARK = re.compile(r"[.·#xX0]+|-1|None")
+_USUAL_ENTRY = re.compile(
+    rf"\W{{0,2}}\d[\d.,e+]*\W{{0,2}}|{_USUAL_MARK.pattern}|[-.#xX01sS_*]{{3,}}|[SKN♞♘◉✪]|\d \(#\d\)"
+)
+
+
+def parts_of_page(page: Table, options: ReadOptions) -> list[Part]:
+    if strips := _cut_off_written_boards(page):
+        return [part for strip in strips for part in parts_of_page(strip, options)]
+    is_a_caption = _caption_rows(page)
+    parts: list[Part] = []
+    for is_text, run in groupby(range(page.shape[0]), key=is_a_caption.__getitem__):
+        rows = list(run)
+        band = page.part(0, slice(rows[0], rows[-1] + 1))
+        if is_text or not band.is_filled.any():
+            continue
+        beside = [row for row in (rows[0] - 1, rows[-1] + 1) if 0 <= row < page.shape[0]]
+        padded = [row for row in beside if (page.values[row] != MISSING).all()]
+        for part in parts_of_block(band, options, has_neighbours=bool(padded)):
+            may_lack_a_row = padded and page.shows_its_edges and _could_be_larger(part, options)
+            parts.append(_caption_error(page, padded[0], part) if may_lack_a_row else part)
+    return parts
+
+
+def is_caption(words: int, others: int, width: int | None) -> bool:
+    """Whether a row is text about the board. `width` is that of a row next to it that has no words, if there is one."""
+    if not words or others <= words:
+        return bool(words)
+    if width is None:
+        return others < MIN_SIDE
+    return others < (width - 1 if words == 1 else width)  # one word may stand in place of a square
+
+
+def is_prose(texts: list[str]) -> bool:
+    """Whether a line has more kinds of odd entry than a row of any board, which may have a mark or two and a slip."""
+    odd = {text for text in texts if not _USUAL_ENTRY.fullmatch(text)}
+    are_squares = sum(text.isdecimal() or bool(_USUAL_MARK.fullmatch(text)) for text in texts)
+    return len(odd) > _MAX_ODD_ENTRIES and 2 * are_squares <= len(texts) + 1 and not are_labels(texts)
+
+
+def parts_of_block(block: Table, options: ReadOptions, has_neighbours: bool = False) -> list[Part]:
+    """Read the block as one board if it can be one, and otherwise as its pieces if one of them is a board."""
+    if pieces := _cut_off_written_boards(block) or _cut_at_titles(block):
+        return [part for piece in pieces for part in parts_of_block(piece, options, has_neighbours=True)]
+    whole = read_block(block, options, has_neighbours)
+    if isinstance(whole, Grid) and _has_each_step_once(whole):
+        return [whole]
+    parts = [part for piece in _cut_at_gaps(block) for part in parts_of_block(piece, options, has_neighbours=True)]
+    grids = [part for part in parts if isinstance(part, Grid) and _stands_alone(part)]
+    if grids and (not isinstance(whole, Grid) or len(grids) > 1 or grids[0].is_tour):
+        return parts
+    return stacked_tours(block.trimmed(), options) or [whole]
+
+
+def widest_gaps(gaps: Values) -> Mask:
+    return np.asarray(gaps >= max(min(gaps.max(), _WIDE_GAP), gaps.max() // 2))
+
+
+def _caption_rows(page: Table) -> list[bool]:
+    words = page.is_word.sum(axis=1).tolist()
+    others = (page.is_filled & ~page.is_word).sum(axis=1).tolist()
+
+    def is_a_caption(row: int) -> bool:
+        widths = [others[at] for at in (row - 1, row + 1) if 0 <= at < len(words) and others[at] and not words[at]]
+        if not is_caption(words[row], others[row], max(widths, default=None)):
+            return False
+        texts = page.texts_in(0, row)
+        return not are_labels(texts) and texts.count(".") + texts.count("#") < 2
+
+    has_texts = (page.values <= FIRST_TEXT).sum(axis=1) > _MAX_ODD_ENTRIES
+    return [
+        bool(words[row] and is_a_caption(row)) or bool(has_texts[row] and is_prose(page.texts_in(0, row)))
+        for row in range(len(words))
+    ]
+
+
+def _could_be_larger(part: Part, options: ReadOptions) -> bool:
+    """Where empty cells are squares, a row with one word in it may be a row of the board."""
+    if not isinstance(part, Grid):
+        return isinstance(part, PaddingError) or part.is_stray
+    has_blanks = part.free_mark == BLANK_MARK or BLANK_MARK in options.hole_marks
+    is_labelled = len(part.lines) > part.board.rows
+    has_its_last_step = not part.notes and part.position.numbers.max() == len(part.board)
+    is_settled = part.is_tour or is_labelled or has_its_last_step or options.size == part.position.numbers.shape
+    return has_blanks and not is_settled
+
+
+def _caption_error(page: Table, row: int, part: Part) -> UnreadableError:
+    col = int(page.is_word[row].argmax())
+    options = "--size or --range" if page.describe is in_a_cell else "--size"
+    return UnreadableError(
+        f"{page.where(row, col)} holds {quoted(page.text(page.values[row, col]))}, and could be a square of "
+        f"the board. Take it out, write . in the board's empty squares, or give the board's {options}.",
+        part.lines,
+        isinstance(part, UnreadableError) and part.is_stray,
+    )
+
+
+def _cut_off_written_boards(block: Table) -> list[Table]:
+    """Return its strips, if one is a board with a number in every square and no other has a step that it lacks."""
+    strips = [strip.trimmed() for strip in strips_of(block)]
+    for strip in strips if 1 < len(strips) <= MAX_STRIPS else ():
+        steps = without_labels(strip)[0].values
+        if min(steps.shape) >= MIN_SIDE and steps.min() >= 0 and steps.max() in (steps.size - 1, steps.size):
+            return [] if any((other.values == steps.max() + 1).any() for other in strips) else strips
+    return []
+
+
+def strips_of(page: Table) -> list[Table]:
+    """Return the pieces between its empty columns."""
+    [used] = page.used(1).nonzero()
+    runs = np.split(used, np.flatnonzero(np.diff(used) > 1) + 1)
+    return [page.part(1, slice(run[0], run[-1] + 1)) for run in runs if len(run)]
+
+
+def _cut_at_titles(block: Table) -> list[Table]:
+    """Return its pieces, if lines that are no part of a board touch one that has all its squares written out."""
+    # In text, a row of labels may be shifted against the columns.
+    return _cut_across(block, 0) or _cut_across(without_labels(block)[0], 1)
+
+
+def _cut_across(block: Table, axis: Axis) -> list[Table]:
+    [used] = block.used(axis).nonzero()
+    may_be_a_square = block.is_filled & ~block.is_word
+    numbers = block.numbers[axis][used]
+    core = _longest_even_run(may_be_a_square.swapaxes(0, axis)[used], numbers)
+    if len(core) < MIN_SIDE or not 0 < len(used) - len(core) <= _MAX_TITLE_LINES:
+        return []
+    board = block.part(axis, slice(used[core[0]], used[core[-1]] + 1)).without_empty_lines()
+    if min(board.shape) < MIN_SIDE:
+        return []
+    pitch = np.diff(numbers[core.start : core.stop]).max()
+
+    def first_title(outwards: range) -> int:
+        for at in outwards:
+            inner = at - outwards.step
+            texts = block.texts_in(axis, used[at])
+            if _may_be_labels(texts, board):
+                continue
+            is_apart = abs(numbers[at] - numbers[inner]) > pitch  # as beyond a frame
+            if _may_be_labels(block.texts_in(axis, used[inner]), board) or not _may_belong(texts, board, is_apart):
+                return at
+        return outwards.stop
+
+    first = first_title(range(core.start - 1, -1, -1)) + 1
+    stop = first_title(range(core.stop, len(used)))
+    runs = [run for run in np.split(used, [first, stop]) if len(run)]
+    return [block.part(axis, slice(run[0], run[-1] + 1)).trimmed() for run in runs] if len(runs) > 1 else []
+
+
+def _longest_even_run(is_filled: Mask, numbers: Values) -> range:
+    """Return the most lines in a row that are filled in the very same places, with no gap wider than is usual."""
+    gaps = np.diff(numbers)
+    is_apart = gaps > np.bincount(gaps, minlength=1).argmax()
+    changes = np.flatnonzero((is_filled[1:] != is_filled[:-1]).any(axis=1) | is_apart) + 1
+    return max((range(*span) for span in pairwise([0, *changes.tolist(), len(is_filled)])), key=len)
+
+
+def _may_be_labels(texts: list[str], board: Table) -> bool:
+    """Its corners may hold anything."""
+    fewest = max(2, min(board.shape) - 2)
+    return any(are_labels(some) for some in (texts, texts[1:], texts[1:-1]) if len(some) >= fewest)
+
+
+def _may_belong(texts: list[str], board: Table, is_apart: bool) -> bool:
+    """Whether a line near a written-out board may be more of its squares."""
+    steps = without_labels(board)[0].values
+    highest = int(steps.max(initial=0))
+    numbers = [int(text) for text in texts if re.fullmatch("[0-9]{1,9}", text)]
+    marks = list(filter(may_be_a_mark, texts))
+    slips = len(texts) - len(numbers) - len(marks)
+    lacking = np.setdiff1d(numbers, steps)
+    has_lacking_steps = 2 * np.count_nonzero((lacking > 0) & (lacking < highest)) >= len(texts)
+    shares_a_mark = not slips and not set(marks).isdisjoint(map(board.text, board.text_codes()))
+    if has_lacking_steps or shares_a_mark or (highest + 1 in numbers and slips <= 1):
+        return True
+    is_whole = np.count_nonzero(steps > steps.size) <= 1 and 2 * np.count_nonzero(steps > 0) > steps.size
+    if not is_whole:
+        return bool(numbers or marks) and (slips <= 1 or 2 * slips < len(texts))
+    # No other line is needed to hold its steps, so this one must be very like a row.
+    is_all_alike = len(numbers) == len(texts) or (len(marks) == len(texts) and len(set(marks)) == 1)
+    is_like_a_row = len(texts) in board.shape and is_all_alike and not is_apart
+    return is_like_a_row or all(map(_USUAL_MARK.fullmatch, texts))
+
+
+def _has_each_step_once(grid: Grid) -> bool:
+    """Two boards would repeat their numbers."""
+    steps = grid.position.numbers[grid.position.numbers > 0]
+    return grid.is_tour or (bool(steps.max(initial=0) <= len(grid.board)) and len(np.unique(steps)) == len(steps))
+
+
+def _stands_alone(grid: Grid) -> bool:
+    is_written_out = grid.free_mark != BLANK_MARK or 2 * grid.position.placed >= len(grid.board)
+    return min(grid.board.rows, grid.board.cols) >= MIN_SIDE and is_written_out
+
+
+def _cut_at_gaps(block: Table) -> Iterator[Table]:
+    """Yield the pieces between its widest gaps. Rows come first, and narrower gaps may be spacing."""
+    for axis in AXES:
+        [used] = block.used(axis).nonzero()
+        gaps = np.diff(block.numbers[axis][used]) * (np.diff(used) > 1)
+        if gaps.any():
+            runs = np.split(used, widest_gaps(gaps).nonzero()[0] + 1)
+            if len(runs) <= _MAX_PIECES:
+                yield from (block.part(axis, slice(run[0], run[-1] + 1)).trimmed() for run in runs)
+            return
+
+
+def stacked_tours(block: Table, options: ReadOptions) -> list[Part]:
+    """Tours of one size may follow each other with no gap. There are then as many of them as there are 1s."""
+    count = int(np.count_nonzero(block.values == 1))
+    for axis in AXES if 1 < count <= _MAX_STACKED else ():
+        side, rest = divmod(block.shape[axis], count)
+        if side >= MIN_SIDE and not rest:
+            parts = [read_block(block.part(axis, slice(n * side, (n + 1) * side)), options) for n in range(count)]
+            if any(map(is_tour, parts)):
+                return parts
+    return []

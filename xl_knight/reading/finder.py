@@ -1,0 +1,259 @@
+"""The second tier, for what the strict one cannot account for: logs, tables with more columns, and other notations.
+
+It makes streams of tokens from lines of one shape, and tries each of `NOTATIONS` on them. It accepts only a whole
+tour that uses its whole stream, so it never says "Not a tour". A stream that looks like a path and is no tour is named.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, groupby, pairwise, product
+from typing import NamedTuple
+
+from xl_knight.errors import InputError, quoted
+from xl_knight.reading.entries import Entry, looks_like_a_path
+from xl_knight.reading.list_board import SquareList, grid_of_list
+from xl_knight.reading.notations import NOTATIONS, Notation, Stream
+from xl_knight.reading.parts import MIN_SIDE, MIN_TOUR_SQUARES, Part, ReadOptions, UnreadableError
+from xl_knight.reading.surroundings import Surroundings, without_captions
+from xl_knight.reading.tokens import ERROR, NAME, NUMBER, WORD, Line, Token
+from xl_knight.tours.board import consecutive_runs
+from xl_knight.tours.cells.grid import Grid
+
+_MAX_FIELDS = 24  # in a row of a table
+_MAX_LINE = 2000  # characters, in the same
+_MIN_PATH = 8  # squares that look like a part of a tour, and not like chance
+_SAMPLE = 60  # tokens that show whether a stream is worth reading
+_MOSTLY = 0.8
+_LOOSE_MARK = re.compile(r"""(?<![^\s,;|'"\[])(?:[-_*?~+]+|[xX])(?![^\s,;|'"\]])""")
+
+
+class _Track(NamedTuple):
+    """One reading of a stream. `columns` are the fields of a table that it took."""
+
+    entries: list[Entry]
+    notation: Notation
+    columns: frozenset[tuple[str, int]] = frozenset()
+
+
+def find_tours(lines: Sequence[Line], settled: set[int], options: ReadOptions) -> list[Part]:
+    """`settled` are the lines that the strict tier has read."""
+    open_lines = [line for line in lines if line.number not in settled and not line.is_blank]
+    used = set(settled)
+    tours: list[Part] = []
+    doubts: list[tuple[list[Line], str]] = []
+    shapes = set()
+    for group, is_a_table in _groups(open_lines):
+        if any(line.number in used or ERROR in line.kinds for line in group):
+            continue
+        try:
+            grid = _tour_in(group, is_a_table, Surroundings(lines, group, used), options)
+        except InputError as error:
+            doubts.append((group, error.cause))
+            continue
+        if grid:
+            tours.append(grid)
+            used.update(line.number for line in group)
+            shapes |= {_shape_of(line) for line in group if line.has_letters and line.fields}
+    doubts += [([line], _is_left_out(line)) for line in open_lines if _shape_of(line) in shapes]
+    return tours + list(_refusals(doubts, used))
+
+
+def _shape_of(line: Line) -> tuple[str, ...]:
+    return (line.kinds, *(token.text for token in line.tokens if token.kind == WORD)) if line.has_letters else ()
+
+
+def _is_left_out(line: Line) -> str:
+    return f"line {line.number + 1} holds {quoted(line.text.strip())}, which is no part of the tour. Take it out."
+
+
+def _refusals(doubts: list[tuple[list[Line], str]], used: set[int]) -> Iterator[Part]:
+    for group, cause in doubts:
+        if not any(line.number in used for line in group):
+            used.update(line.number for line in group)
+            yield UnreadableError(cause, range(group[0].number, group[-1].number + 1))
+
+
+def _groups(lines: list[Line]) -> Iterator[tuple[list[Line], bool]]:
+    """Yield the lines that may make a stream, and whether they are the rows of a table. The largest come first."""
+    rows = [line for line in lines if len(line.plain) <= _MAX_LINE and 0 < len(line.fields) <= _MAX_FIELDS]
+    worded_alike = defaultdict(list)
+    for line in rows:
+        worded_alike[tuple(token.text for token in line.tokens if token.kind == WORD)].append(line)
+    order = {line.number: index for index, line in enumerate(lines)}
+    neighbours = [
+        [line for _, line in run] for _, run in groupby(enumerate(rows), lambda pair: order[pair[1].number] - pair[0])
+    ]
+    alike = (list(run) for some in neighbours for key in (_has_names, _kinds) for _, run in groupby(some, key))
+    tables = [without_captions(run) for run in chain(neighbours, alike, worded_alike.values()) if len(run) >= MIN_SIDE]
+    for table in sorted({tuple(table): table for table in tables}.values(), key=len, reverse=True):
+        yield table, True
+        yield from ((part, True) for part in _cut_where_a_column_restarts(table))
+    for run in _wrapped(lines):
+        yield run, False
+        if len(run) > 1 and len(run[0].fields) < MIN_SIDE:  # it may give the size
+            yield run[1:], False
+    yield from ((table, False) for table in tables if all(line.has_letters for line in table))
+    yield from (([line], False) for line in lines)
+
+
+def _has_names(line: Line) -> bool:
+    return bool(line.names)
+
+
+def _kinds(line: Line) -> str:
+    return line.kinds
+
+
+def _wrapped(lines: list[Line]) -> Iterator[list[Line]]:
+    """Yield each line with the lines of no words that follow it: first across blank lines, and then not."""
+    for pitch in (2, 1):
+        run: list[Line] = []
+        for line in lines:
+            if run and (line.wording or line.has_heading or line.number > run[-1].number + pitch):
+                yield from _with_and_without_a_title(run)
+                run = []
+            run.append(line)
+        yield from _with_and_without_a_title(run)
+
+
+def _with_and_without_a_title(run: list[Line]) -> Iterator[list[Line]]:
+    if len(run) > 1:
+        yield run
+    if len(run) > 2 and run[0].wording and len(run[0].longest_stretch()) < MIN_SIDE:
+        yield run[1:]
+
+
+def _cut_where_a_column_restarts(table: list[Line]) -> Iterator[list[Line]]:
+    """Tours may follow each other in one table. Some column then counts up afresh for each."""
+    for column in zip(*(line.numbers for line in table), strict=False):
+        counts = consecutive_runs(column)
+        if len(counts) > 1 and all(count[0] == column[0] and len(count) >= _MIN_PATH for count in counts):
+            rows = iter(table)
+            yield from ([next(rows) for _ in count] for count in counts)
+            return
+
+
+def _tour_in(group: list[Line], is_a_table: bool, around: Surroundings, options: ReadOptions) -> Grid | None:
+    """Raise `InputError` if the lines look like a path, and are no whole tour."""
+    cause = ""
+    for entries, notation in _paths_of_table(group, options) if is_a_table else _paths_of_flow(group, options):
+        try:
+            grid = _placed(entries, notation, around, options)
+        except InputError as error:
+            cause = cause or error.cause
+            continue
+        if grid.is_tour and len(grid.board) >= MIN_TOUR_SQUARES:
+            grid.lines = range(group[0].number, group[-1].number + 1)
+            return grid
+        cause = cause or (
+            f"the moves from line {entries[0].line + 1} are no whole tour: {grid.first_fault() or grid.progress()}. "
+            "In this form only a whole tour is read. For a verdict, keep only the squares and their steps."
+        )
+    if cause:
+        raise InputError(cause)
+    return None
+
+
+def _placed(entries: list[Entry], notation: Notation, around: Surroundings, options: ReadOptions) -> Grid:
+    if not notation.is_placed:
+        return around.grid(SquareList(entries, around.axes(are_names=notation.kind == NAME)), options)
+    grid = grid_of_list(SquareList(entries, "row and column"), options)
+    grid.notes = [f"Read the numbers as {notation.words}."]
+    return grid
+
+
+def _tracks(stream: Stream, options: ReadOptions) -> Iterator[_Track]:
+    kinds = {token.kind for token, _ in stream}
+    for notation in (one for one in NOTATIONS if kinds == {one.kind} and len(stream) >= _MIN_PATH):
+        if notation.is_placed or any(map(looks_like_a_path, notation.read(stream[:_SAMPLE], None))):
+            paths = notation.read(stream, options.size)
+            yield from (_Track(path, notation) for path in paths if len(path) >= _MIN_PATH and looks_like_a_path(path))
+
+
+def _paths_of_flow(group: list[Line], options: ReadOptions) -> Iterator[tuple[list[Entry], Notation]]:
+    stream = [(token, line.number) for line in group for token in line.longest_stretch()]
+    if 2 * sum(token.kind == NAME for token, _ in stream) >= len(stream):  # the numbers among them are their steps
+        stream = [(token, line) for token, line in stream if token.kind != NUMBER]
+    # A mark among the numbers may be a square. It is a separator only if it stands between each two.
+    marks = sum(len(_LOOSE_MARK.findall(line.plain)) for line in group)
+    has_no_squares_apart = not marks or marks >= len(stream) - len(group)
+    for track in _tracks(stream, options):
+        if has_no_squares_apart or not track.notation.is_placed:
+            yield track.entries, track.notation
+
+
+def _paths_of_table(table: list[Line], options: ReadOptions) -> Iterator[tuple[list[Entry], Notation]]:
+    """The path is one column, or two side by side. Any other that looks like a path must agree with it."""
+    for rows in _orders_of(table):
+        tracks = list(_tracks_of_table(rows, options))
+        for track in (one for one in tracks if len(one.entries) == len(rows)):
+            others = [one.entries for one in tracks if not one.columns & track.columns]
+            yield _with_both_ends(track.entries, others, [line.number for line in rows]), track.notation
+
+
+def _orders_of(table: list[Line]) -> Iterator[list[Line]]:
+    """Yield the rows as they stand, unless a column of steps says otherwise, and then sorted by each such column."""
+    columns = list(zip(*(line.numbers for line in table), strict=False))
+    counting = [[number - row for row, number in enumerate(column)] for column in columns]
+    if not any(_MOSTLY * len(table) <= max(map(shifts.count, (0, 1))) < len(table) for shifts in counting):
+        yield table
+    for index, column in enumerate(columns):
+        steps = sorted(column)
+        if steps[0] in (0, 1) and len(consecutive_runs(steps)) == 1 and list(column) != steps:
+            yield sorted(table, key=lambda line: line.numbers[index])
+
+
+def _tracks_of_table(rows: list[Line], options: ReadOptions) -> Iterator[_Track]:
+    columns: dict[tuple[str, int], dict[int, Token]] = defaultdict(dict)
+    for line, kind in product(rows, (NAME, NUMBER)):
+        for index, token in enumerate(token for token in line.fields if token.kind == kind):
+            columns[kind, index][line.number] = token
+    numbers = [key for key in columns if key[0] == NUMBER]
+    for keys in chain(zip(columns, strict=False), pairwise(numbers)):
+        stream = [(columns[key][line], line) for line in columns[keys[-1]] for key in keys]
+        for track in _tracks(stream, options):
+            has_a_square_for_each_row = len(keys) * len(track.entries) >= len(stream) - 1
+            # A column of steps is a flat grid only if no other column could say which square each is on.
+            if has_a_square_for_each_row and (len(columns) == 1 or not track.notation.is_grid):
+                yield track._replace(columns=frozenset(keys))
+
+
+def _with_both_ends(path: list[Entry], others: Iterable[list[Entry]], lines: list[int]) -> list[Entry]:
+    """A table of moves has one more square than rows, in its From or its To column."""
+    row_of = {line: row for row, line in enumerate(lines)}
+    before: list[Entry] = []
+    after: list[Entry] = []
+    for other in others:
+        shift = next((shift for shift in (0, 1, -1) if _agrees(other, path, row_of, shift)), None)
+        if shift is None:
+            raise InputError(
+                f"line {_first_misfit(other, path, row_of) + 1} has squares in two columns that do not agree. "
+                "Keep one column of squares, or a From and a To."
+            )
+        if bool(other[0].letters) == bool(path[0].letters):
+            before += [entry for entry in other[:1] if row_of[entry.line] + shift < 0]
+            after += [entry for entry in other[-1:] if row_of[entry.line] + shift == len(path)]
+    if len({entry.place for entry in before}) > 1 or len({entry.place for entry in after}) > 1:
+        raise InputError(f"the columns from line {lines[0] + 1} end on different squares. Keep one column of squares.")
+    return [*before[:1], *path, *after[:1]]
+
+
+def _offsets(
+    other: list[Entry], path: list[Entry], row_of: dict[int, int], shift: int
+) -> Iterator[list[tuple[int, int]]]:
+    """Yield how far each square of `other` is from the path's, for each way to turn or mirror that."""
+    pairs = [(entry, path[row]) for entry in other if 0 <= (row := row_of[entry.line] + shift) < len(path)]
+    for axis, down, right in product((0, 1), (1, -1), (1, -1)):
+        yield [(one.row - down * own.place[axis], one.col - right * own.place[1 - axis]) for one, own in pairs]
+
+
+def _agrees(other: list[Entry], path: list[Entry], row_of: dict[int, int], shift: int) -> bool:
+    return any(len(set(offsets)) == 1 for offsets in _offsets(other, path, row_of, shift))
+
+
+def _first_misfit(other: list[Entry], path: list[Entry], row_of: dict[int, int]) -> int:
+    readings = (offsets for shift in (0, 1, -1) for offsets in _offsets(other, path, row_of, shift))
+    offsets = min(readings, key=lambda offsets: len(set(offsets)))
+    usual = max(set(offsets[:_SAMPLE]), key=offsets[:_SAMPLE].count)
+    return next(entry.line for entry, offset in zip(other, offsets, strict=False) if offset != usual)

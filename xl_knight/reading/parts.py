@@ -1,0 +1,43 @@
+"""What a reader is told, and what it returns: parts of the file, each a grid or a refusal."""
+
+from dataclasses import dataclass
+
+from xl_knight.addresses import Area
+from xl_knight.errors import InputError
+from xl_knight.tours.cells.grid import Grid
+from xl_knight.tours.cells.meaning import Legend
+
+LINES_ABOVE = 9  # a handout has its rules and the pupil's name within so many rows of its board
+MIN_SIDE = 3  # a narrower rectangle has no tour
+MIN_TOUR_SQUARES = 12  # 3x4 is the smallest rectangle that has one
+_MIN_FILLED = 0.85  # of an oblong. A square is the usual board, so half is enough for that
+
+
+@dataclass(frozen=True)
+class ReadOptions(Legend):
+    """What the user has said about the file."""
+
+    min_boards: int = 1  # if a workbook names fewer, its other sheets are searched too
+    area: tuple[str | None, Area] | None = None  # the sheet and the cells that hold the board
+
+
+class UnreadableError(InputError):
+    """A part of the file cannot be read for certain. A stray part is too small or too wordy to be a board."""
+
+    def __init__(self, cause: str, lines: range = range(0), is_stray: bool = False) -> None:
+        super().__init__(cause)
+        self.lines = lines
+        self.is_stray = is_stray
+        self.sheet: str | None = None
+
+
+Part = Grid | UnreadableError
+
+
+def is_tour(part: Part) -> bool:
+    return isinstance(part, Grid) and part.is_tour
+
+
+def is_dense(rows: int, cols: int, filled: int) -> bool:
+    """Whether so much of a block is filled that a board is unlikely to have a whole empty line beyond it."""
+    return filled >= (0.5 if rows == cols else _MIN_FILLED) * rows * cols
