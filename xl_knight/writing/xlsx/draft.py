@@ -141,6 +141,11 @@ def select(sheet: Worksheet, cell: Area) -> None:
     selection.activeCell = selection.sqref = str(cell)
 
 
+def printable(text: str) -> str:
+    """A cell cannot hold control characters."""
+    return "".join(mark if mark.isprintable() or mark == "\n" else "?" for mark in text)
+
+
 def stored(result: Result) -> tuple[str, str]:
     """Return the type and the text under which a sheet stores a formula's result."""
     if isinstance(result, bool):
@@ -162,19 +167,25 @@ def cell_xml(cell: str, value: Value | Formula, look: str = "") -> str:
     return f'<c r="{cell}"{look}><v>{value}</v></c>'
 
 
+def _empty_book() -> Workbook:
+    book = Workbook()
+    book.remove(book.worksheets[0])
+    book.properties.creator = "xl-knight"
+    # openpyxl has no public way to set the default font, and column widths are measured in it.
+    internals: Any = book
+    internals._fonts = IndexedList([Font(style.TEXT_FONT, 10)])
+    # In a saved .ods, a conditional format takes whatever this style sets, and puts it over the cell's own look.
+    # So it sets no colour, and centres text as the boards do.
+    normal = internals._named_styles["Normal"]
+    normal.font = internals._fonts[0]
+    normal.alignment = Alignment(vertical="center")
+    return book
+
+
 class Draft:
-    def __init__(self, kind: str) -> None:
+    def __init__(self, kind: str, book: Workbook | None = None) -> None:
         self.kind = kind
-        self.book = Workbook()
-        self.book.remove(self.book.worksheets[0])
-        self.book.properties.creator = "xl-knight"
-        # openpyxl has no public way to set the default font, and column widths are measured in it.
-        internals: Any = self.book
-        internals._fonts = IndexedList([Font(style.TEXT_FONT, 10)])
-        # In a saved .ods, a conditional format takes whatever this style sets, and puts it over the cell's own look.
-        # So it sets no colour, and centres text as the boards do.
-        normal = internals._named_styles["Normal"]
-        normal.font, normal.alignment = internals._fonts[0], Alignment(vertical="center")
+        self.book = book or _empty_book()
         self.extras: dict[str, Extras] = defaultdict(Extras)
         self.vba_project: bytes | None = None
         self.ribbon: bytes | None = None
@@ -193,7 +204,7 @@ class Draft:
             cell.value = "=" + value.text
             self.extras[sheet.title].results[cell.coordinate] = value.result
         elif isinstance(value, str):
-            cell.value = "".join(mark if mark.isprintable() or mark == "\n" else "?" for mark in value)
+            cell.value = printable(value)
             cell.data_type = "s"
         else:
             cell.value = value

@@ -6,8 +6,12 @@ That is: formula results, form controls, macros and the ribbon, alt texts, strea
 import io
 import posixpath
 import zipfile
-from typing import BinaryIO
+from typing import Any, BinaryIO
 from xml.etree.ElementTree import Element, SubElement, fromstring
+
+from openpyxl.drawing.spreadsheet_drawing import SpreadsheetDrawing
+from openpyxl.worksheet._writer import WorksheetWriter
+from openpyxl.writer.excel import ExcelWriter
 
 from xl_knight.writing import seal
 from xl_knight.writing.xlsx.controls import vml
@@ -76,14 +80,30 @@ class Parts:
         return self.tree(name)
 
 
+class _WriterInMemory(ExcelWriter):
+    """openpyxl's own puts each sheet in a temporary file, and on a full disk leaves a traceback behind."""
+
+    def write_worksheet(self: Any, ws: Any) -> None:
+        ws._drawing = SpreadsheetDrawing()
+        ws._drawing.charts = ws._charts
+        ws._drawing.images = ws._images
+        writer: Any = WorksheetWriter(ws, out=io.BytesIO())
+        writer.write()
+        ws._rels = writer._rels
+        self._archive.writestr(ws.path.lstrip("/"), writer.read())
+        self.manifest.append(ws)
+
+
 def write_package(draft: Draft, stream: BinaryIO) -> None:
     saved = io.BytesIO()
-    draft.book.save(saved)
+    _WriterInMemory(draft.book, zipfile.ZipFile(saved, "w")).save()
     parts = Parts(saved)
     _put_fonts_in_schema_order(parts)
     _forbid_automatic_titles(parts)
-    parts.relate("", f"{OFFICE}/custom-properties", seal.PART)
-    parts.declare(seal.PART, "application/vnd.openxmlformats-officedocument.custom-properties+xml")
+    is_new = seal.PART not in parts.names()  # one that the user has saved keeps its old stamp, which no longer holds
+    if is_new:
+        parts.relate("", f"{OFFICE}/custom-properties", seal.PART)
+        parts.declare(seal.PART, "application/vnd.openxmlformats-officedocument.custom-properties+xml")
     _add_macros(parts, draft)
     blocks = {}
     for number, title in enumerate(draft.book.sheetnames, 1):
@@ -101,7 +121,8 @@ def write_package(draft: Draft, stream: BinaryIO) -> None:
                     write_with_block(part, parts.tree(name), blocks[name])
                 else:
                     part.write(parts.read(name))
-        seal.add_stamp(archive, draft.kind)
+        if is_new:
+            seal.add_stamp(archive, draft.kind)
 
 
 def _put_fonts_in_schema_order(parts: Parts) -> None:
