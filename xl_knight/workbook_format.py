@@ -175,9 +175,13 @@ class Geometry(NamedTuple):
         return max(1, int(2 * min(size * self.scale, self.square * 1.22 / max(2, characters))) / 2)
 
 
-# Words above a handout's board, by which marking knows a closed game and finds the pupil's name.
+# Words above a board, by which marking knows a handout, a closed game and a key, and finds the pupil's name.
 CLOSED_RULE = "Finish a knight’s move from where you began"
-NAME_LABEL, HINTS_LABEL = "Name", "Hints"
+KEY_WORDS = "To make this set again:"
+KEY_ENDING = "-key"  # of its file's stem
+NAME_LABEL = "Name"
+HINTS_LABEL = "Hints"
+HINTS_NOTE = "Yes shows how many exits each green square has."
 
 
 def hint_text(exits: int, place: int) -> str:

@@ -4,8 +4,10 @@ import re
 import shlex
 import shutil
 import zipfile
+from itertools import combinations
 from pathlib import Path
 
+import numpy as np
 import openpyxl
 import pypdfium2
 import pytest
@@ -79,13 +81,13 @@ def test_returned_workbooks_are_marked_puzzle_by_puzzle(cli):
     assert lines[0].startswith("ada.xlsx, sheet Puzzle 1 is an open tour")
     assert lines[1].endswith(f"{filled} of 25 squares are filled, and every move is legal. It can still be finished.")
     assert re.search("is not a knight's move|cannot be finished", lines[2])
-    assert "Puzzle 4: Unfinished" in lines[3]
+    assert "Puzzle 4: Not a tour: '?' at cell" in lines[3]
     assert "Puzzle 5: Not an answer to the task" in lines[4]
 
 
 @pytest.mark.parametrize("suffix", ["xlsx", "pdf"])
 def test_a_game_replaces_a_game_but_not_puzzles(cli, suffix):
-    assert [cli(f"{verb} it.{suffix} --size 5")[0] for verb in ("game", "game", "puzzle", "puzzle")] == [0] * 4
+    assert [cli(f"{verb} it.{suffix} --size 5")[0] for verb in ("game", "game", "puzzle")] == [0] * 3
     Path(f"it-key.{suffix}").unlink()
     assert "add --force" in cli(f"game it.{suffix}")[2]
     assert cli(f"game it.{suffix} --force")[0] == 0
@@ -216,7 +218,7 @@ def test_a_closed_loop_is_one_puzzle_wherever_it_starts(cli, monkeypatch):
 def test_the_key_on_paper_prints_the_name_of_the_file_as_far_as_it_can(cli):
     for name, shown in (("Łuk.txt", "Łuk.txt"), ("лук.txt", "Each ? is a letter")):
         Path(name).write_text("1 . . .\n. . . .\n. . . .\n")
-        cli("puzzle", "it.pdf", "--from", name)
+        cli("puzzle", "it.pdf", "--from", name, "--force")
         assert shown in " ".join(text_in("it-key.pdf")[0].split())
 
 
@@ -224,8 +226,48 @@ def test_the_puzzles_of_format_3_are_still_marked(cli):
     assert cli("check", DATA / "format-3/puzzles-key.xlsx", "--task", DATA / "format-3/puzzles.xlsx")[0] == 0
 
 
-def test_a_closed_game_of_format_2_knows_that_it_is_closed_and_is_replaced_by_a_game(cli):
+def test_a_closed_game_of_format_2_knows_that_it_is_closed(cli):
     shutil.copy(DATA / "format-2/closed-game.xlsx", "game.xlsx")
     cli("export open.csv --size 5x6 --start a1 --end f1")
     assert cli("check open.csv --task game.xlsx")[1].startswith("An open tour, not a closed one")
-    assert cli("game game.xlsx")[0] == 0
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "pdf"])
+def test_only_the_same_set_replaces_puzzles_and_their_key(cli, suffix):
+    command = f"puzzle it.{suffix} --size 5"
+    assert [cli(f"{command} --seed 5")[0] for _ in range(2)] == [0, 0]
+    files = {path: path.read_bytes() for path in Path().iterdir()}
+    for other in ("", "--seed 6", "--seed 5 --count 2"):
+        assert "add --force" in cli(f"{command} {other}")[2]
+    Path(f"it.{suffix}").rename("handed out")
+    assert f"it-key.{suffix} exists" in cli(f"{command} --seed 6")[2]
+    Path("handed out").rename(f"it.{suffix}")
+    assert {path: path.read_bytes() for path in Path().iterdir()} == files
+    assert cli(f"{command} --seed 6 --force")[0] == 0
+
+
+def test_a_key_has_only_the_name_of_its_source_and_a_whole_tour_is_no_game(cli, tmp_path):
+    cli("export tour.csv --size 5")
+    cli("puzzle", "it.xlsx", "--from", tmp_path / "tour.csv")
+    assert re.search(r"--from \W?tour.csv", openpyxl.load_workbook("it-key.xlsx").active["B2"].value)
+    status, _, message = cli("game game.xlsx --from tour.csv")
+    assert (status, "solved already" in message, Path("game.xlsx").exists()) == (2, True, False)
+
+
+@pytest.mark.parametrize(
+    ("options", "most"), [("6 --level easy,medium,hard", 18), ("6 --count 20", 18), ("5 --count 8", 12)]
+)
+def test_no_solution_gives_another_away(cli, options, most):
+    cli(f"puzzle it.xlsx --seed 5 --size {options}")
+    for one, other in combinations(map(np.array, boards_in("it-key.xlsx")), 2):
+        views = [np.rot90(grid, turns) for grid in (other, other.T) for turns in range(4)]
+        assert max((one == steps).sum() for view in views for steps in (view, one.size + 1 - view)) <= most
+
+
+def test_the_command_in_a_key_of_format_3_still_makes_its_set(cli):
+    cli(
+        *shlex.split(
+            openpyxl.load_workbook(DATA / "format-3/puzzles-key.xlsx").active["B2"].value.partition("xl-knight ")[2]
+        )
+    )
+    assert boards_in("again.xlsx") == boards_in(DATA / "format-3/puzzles.xlsx")

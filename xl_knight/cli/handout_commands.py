@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from xl_knight.classroom.handouts import Key, Task, tasks_of
+from xl_knight.classroom.handouts import Key, Task, kind_of, tasks_of
 from xl_knight.cli import options
 from xl_knight.cli.options import in_these_words
 from xl_knight.cli.output import working
@@ -19,6 +19,7 @@ from xl_knight.tours.puzzles.making import MAX_PUZZLES, make_puzzles, require_ha
 from xl_knight.tours.request import Request
 from xl_knight.tours.solving.explanation import explain
 from xl_knight.tours.solving.methods import has_tour
+from xl_knight.workbook_format import KEY_ENDING
 from xl_knight.writing import seal
 from xl_knight.writing.saving import Target, require_suffix
 from xl_knight.writing.seal import is_untouched
@@ -39,6 +40,11 @@ def game(file: Path, force: bool, **given: Any) -> None:
     asked = options.TourOptions(**given)
     target = _target(file, ["game"], asked, force)
     request = _request(asked)
+    if len(request.steps) == len(request.board):
+        raise InputError(
+            f"{asked.source} is a whole tour, so the game would be solved already. "
+            "Take some steps out of it, or hide it in a puzzle with xl-knight puzzle."
+        )
     with target.open() as stream:
         _writer(file).write_tasks([Task("Game", Position.of(request.board, request.steps), request.closed)], stream)
     click.echo(f"Wrote {file}: a game on the {describe(request.board)}.")
@@ -64,12 +70,16 @@ def puzzle(file: Path, level: tuple[str, ...], count: int, force: bool, **given:
     """Write puzzles with one solution each, as .xlsx or .pdf, and their key beside them."""
     levels = _levels(level)
     asked = options.TourOptions(**given)
-    target = _target(file, ["puzzles", "game"], asked, force)
-    key_target = _target(_key_of(file), ["key"], asked, force)
+    # Only a given seed can make the set that is there, and whether it does shows when the puzzles are made.
+    may_be_the_same = asked.seed is not None
+    _target(file, None if may_be_the_same else ["game"], asked, force)
+    _target(_key_of(file), None if may_be_the_same else [], asked, force)
     request = _request(asked)
     with in_these_words(asked.wording()), working("Making puzzles"):
         puzzles = make_puzzles(request, [one for one in levels for _ in range(count)])
     key = Key(puzzles, request.seed, _command(file, asked, request, levels, count))
+    target = _target(file, ["game", kind_of(tasks_of(puzzles))], asked, force)
+    key_target = _target(_key_of(file), [key.kind], asked, force)
     # Neither file is put in place until both are written, so a failed write leaves both old files.
     with working("Writing"), target.open() as stream, key_target.open() as key_stream:
         _writer(file).write_tasks(tasks_of(puzzles), stream)
@@ -89,12 +99,14 @@ def _levels(texts: tuple[str, ...]) -> list[Level]:
 
 
 def _key_of(file: Path) -> Path:
-    return file.with_name(f"{file.stem}-key{file.suffix}") if file.name else file
+    return file.with_name(f"{file.stem}{KEY_ENDING}{file.suffix}") if file.name else file
 
 
-def _target(file: Path, kinds: list[str], asked: options.TourOptions, force: bool) -> Target:
+def _target(file: Path, kinds: list[str] | None, asked: options.TourOptions, force: bool) -> Target:
+    """Raise unless the file may be written. `kinds` are the seals that may be replaced, if those are known yet."""
     is_ours = seal.is_unbroken_pdf if require_suffix(file, ".xlsx", ".pdf") == ".pdf" else is_untouched
-    target = Target(file, lambda path: any(is_ours(path, kind) for kind in kinds), force)
+    doubt = "it may belong to other puzzles that you have handed out, or have been saved since"
+    target = Target(file, lambda path: kinds is None or any(is_ours(path, kind) for kind in kinds), force, doubt)
     asked.require_other_than_the_source(file)
     target.check()
     return target
@@ -126,9 +138,11 @@ def _command(file: Path, asked: options.TourOptions, request: Request, levels: l
     if board.without:
         words.append(f"--without {','.join(map(board.name, sorted(board.without)))}")
     if asked.source and request.steps:
-        words.append(f"--from {for_a_shell(str(asked.source))}")
-        words += [f"--range {for_a_shell(asked.area)}"] if asked.area else []
+        words.append(f"--from {for_a_shell(asked.source.name)}")
+        if asked.area:
+            words.append(f"--range {for_a_shell(asked.area)}")
         words += [f"--hole-mark {for_a_shell(mark)}" for mark in asked.hole_mark]
         words += [f"--free-mark {for_a_shell(mark)}" for mark in asked.free_mark]
-    words += ["--closed"] * request.closed
+    if request.closed:
+        words.append("--closed")
     return " ".join([*words, f"--level {','.join(levels)} --count {count} --seed {request.seed}"])

@@ -23,6 +23,7 @@ class Target:
     path: Path
     is_untouched: Callable[[Path], bool] | None
     force: bool | None = False  # None for a command that has no such option
+    doubt: str = "this command did not write it, or it has been saved since"
     _approved: tuple[int, int] | None = None  # its size and time when last found untouched
 
     @property
@@ -53,8 +54,7 @@ class Target:
             version = (path.stat().st_size, path.stat().st_mtime_ns)
             if version != self._approved and not (self.is_untouched or seal.is_remembered)(path):
                 raise UnavailableError(
-                    f"{path} exists and may hold your work: this command did not write it, or it has been saved since. "
-                    f"Choose another name, or {self._way_out}."
+                    f"{path} exists and may hold your work: {self.doubt}. Choose another name, or {self._way_out}."
                 )
             self._approved = version
 

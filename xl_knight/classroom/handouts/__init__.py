@@ -1,11 +1,12 @@
 """Games and puzzles to hand to a class, and their keys: as workbooks that need no macro, and on paper."""
 
+import hashlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from xl_knight.tours.position import Position
 from xl_knight.tours.puzzles.making import Puzzle
-from xl_knight.workbook_format import CLOSED_RULE
+from xl_knight.workbook_format import CLOSED_RULE, KEY_WORDS
 
 
 class Task(NamedTuple):
@@ -23,11 +24,6 @@ class Task(NamedTuple):
     @property
     def key_heading(self) -> str:
         return "The first deductions" if self.level == "easy" else f"What makes it {self.level}"
-
-    @property
-    def kind(self) -> str:
-        """What the seal of its file says."""
-        return "puzzles" if self.level else "game"
 
     def rules(self, is_on_paper: bool) -> tuple[str, str, str]:
         last = len(self.position.board)
@@ -56,9 +52,22 @@ class Key(NamedTuple):
     command: str
 
     @property
+    def kind(self) -> str:
+        """What the seal of its file says."""
+        return f"key to {kind_of(tasks_of(self.puzzles))}"
+
+    @property
     def about(self) -> str:
-        return f"The given numbers are purple. Seed {self.seed}. To make this set again: {self.command}"
+        return f"The given numbers are purple. Seed {self.seed}. {KEY_WORDS} {self.command}"
 
 
 def tasks_of(puzzles: Sequence[Puzzle]) -> list[Task]:
     return [Task(f"Puzzle {number}", one.position, level=one.level) for number, one in enumerate(puzzles, 1)]
+
+
+def kind_of(tasks: Sequence[Task]) -> str:
+    """Return what the seal of their file says. It tells one set of puzzles from another, by the clues alone."""
+    if not tasks[0].level:
+        return "game"
+    boards = [list(task.position.texts()) for task in tasks]
+    return f"puzzles {hashlib.sha256(repr(boards).encode()).hexdigest()[:16]}"

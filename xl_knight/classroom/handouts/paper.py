@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import BinaryIO
 
-from xl_knight.classroom.handouts import Key, Task, tasks_of
+from xl_knight.classroom.handouts import Key, Task, kind_of, tasks_of
 from xl_knight.tours.drawing.scene import Look, Scene
 from xl_knight.writing.pictures.pdf import MARGIN, PAGE_HEIGHT, PAGE_WIDTH, Box, Document, scale_to_fit
 
@@ -31,7 +31,7 @@ def write_tasks(tasks: Sequence[Task], stream: BinaryIO) -> None:
         for box, task, caption in zip(boxes, tasks[start:], captions[start:], strict=False):
             _add_board(document, Scene(task.position, _TO_FILL_IN), caption, box)
         document.end_page()
-    document.save(stream, first.kind)
+    document.save(stream, kind_of(tasks))
 
 
 def write_key(key: Key, stream: BinaryIO) -> None:
@@ -55,7 +55,7 @@ def write_key(key: Key, stream: BinaryIO) -> None:
             for words in puzzle.key_deductions():
                 y = document.text(x, y, words, 9) + 5
         document.end_page()
-    document.save(stream, "key")
+    document.save(stream, key.kind)
 
 
 def _add_board(document: Document, scene: Scene, caption: str, box: Box) -> None:

@@ -10,12 +10,12 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from xl_knight import style
 from xl_knight.addresses import Area, cell_at, column_letters
-from xl_knight.classroom.handouts import Key, Task, tasks_of
+from xl_knight.classroom.handouts import Key, Task, kind_of, tasks_of
 from xl_knight.classroom.handouts.referee import Referee
 from xl_knight.tours.deadline import report_progress
 from xl_knight.tours.position import Position
 from xl_knight.tours.puzzles.making import Puzzle
-from xl_knight.workbook_format import HINTS_LABEL, NAME_LABEL
+from xl_knight.workbook_format import HINTS_LABEL, HINTS_NOTE, NAME_LABEL
 from xl_knight.writing.xlsx import charts
 from xl_knight.writing.xlsx.board import Layout, draw_board
 from xl_knight.writing.xlsx.charts import moves_of
@@ -41,7 +41,7 @@ _STATES = {"wrong": style.WRONG, "knight": style.END, "legal": style.LEGAL, "cut
 
 
 def write_tasks(tasks: Sequence[Task], stream: BinaryIO) -> None:
-    draft = Draft(tasks[0].kind)
+    draft = Draft(kind_of(tasks))
     for done, task in enumerate(tasks):
         report_progress(done, len(tasks))
         _add_task(draft, task)
@@ -49,7 +49,7 @@ def write_tasks(tasks: Sequence[Task], stream: BinaryIO) -> None:
 
 
 def write_key(key: Key, stream: BinaryIO) -> None:
-    draft = Draft("key")
+    draft = Draft(key.kind)
     for task, puzzle in zip(tasks_of(key.puzzles), key.puzzles, strict=True):
         _add_solution(draft, task, puzzle, key)
     write_package(draft, stream)
@@ -117,11 +117,10 @@ def _add_name_and_hints(draft: Draft, sheet: Worksheet, layout: Layout, beside: 
     hints = cell_at(row, beside.left + 1)
     draft.put(sheet, hints, "No", border=box(style.INK), alignment=aligned(), **field)
     sheet.add_data_validation(DataValidation("list", '"No,Yes"', sqref=str(hints), allowBlank=True))
-    about = "Yes shows how many exits each green square has."
     draft.put(
         sheet,
         Area(row, hints.left + 1, row, right),
-        about,
+        HINTS_NOTE,
         font=font(8, style.MUTED),
         alignment=aligned("left", wrap=True, indent=1),
     )

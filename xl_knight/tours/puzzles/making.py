@@ -11,6 +11,8 @@ from functools import partial
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+import numpy as np
+
 from xl_knight.errors import GaveUpError, InputError
 from xl_knight.tours.board import Board, Square, counted, describe
 from xl_knight.tours.deadline import Deadline, report_progress
@@ -20,12 +22,16 @@ from xl_knight.tours.puzzles.knowledge import Bits, Knowledge
 from xl_knight.tours.request import MAX_SEED, Request
 from xl_knight.tours.solving.advice import Demand
 from xl_knight.tours.solving.solve import solve
-from xl_knight.tours.symmetry import symmetries_of
+from xl_knight.tours.symmetry import SYMMETRIES, symmetries_of
 from xl_knight.tours.tour import Tour
 
-MAX_SIDE, MAX_PUZZLES = 12, 100
+MAX_SIDE = 12
+MAX_PUZZLES = 100
 _KEY_LENGTH = 700  # characters
-_SECONDS_FOR_A_TRIAL, _TRIES_IN_A_TRIAL, _SMALL_BOARD = 0.5, 15, 30  # of a board that advice may offer
+# A board that advice may offer gets a short trial.
+_SECONDS_FOR_A_TRIAL = 0.5
+_TRIES_IN_A_TRIAL = 15
+_SMALL_BOARD = 30  # squares
 _TRIES = 200  # for each puzzle. A count, and not a time, so that a seed gives the same set on any computer.
 
 
@@ -54,7 +60,8 @@ def make_puzzles(request: Request, levels: Sequence[Level]) -> list[Puzzle]:
     require_hand_size(request.board)
     if len(levels) > MAX_PUZZLES:
         raise InputError(f"That is {len(levels):,} puzzles, and the limit is {MAX_PUZZLES}. Ask for fewer.")
-    maker, puzzles = _Maker(request, _TRIES, partial(_require_puzzles, levels)), []
+    maker = _Maker(request, _TRIES, partial(_require_puzzles, levels))
+    puzzles = []
     for puzzle in maker.one_of_each(levels):
         puzzles.append(puzzle)
         report_progress(len(puzzles), len(levels))
@@ -72,35 +79,55 @@ def _require_puzzles(levels: Sequence[Level], request: Request) -> None:
 
 class _Maker:
     def __init__(self, request: Request, tries: int, demand: Demand | None = None) -> None:
-        self._request, self._tries, self._demand = request, tries, demand
+        self._request = request
+        self._tries = tries
+        self._demand = demand
         self._bits = Bits(request.board)
         self._source = random.Random(request.seed)
         self._has_one_tour = len(request.steps) == len(request.board)
-        # With both of its ends given, a closed puzzle needs no rule of its own.
-        self._kept = {
-            1,
-            *([len(request.board)] if request.closed else []),
-            *(() if self._has_one_tour else request.steps),
-        }
+        self._kept = {1} if self._has_one_tour else {1, *request.steps}
+        if request.closed:  # with both of its ends given, a closed puzzle needs no rule of its own
+            self._kept.add(len(request.board))
         self._used: set[Hashable] = set()
+        self._solutions: list[np.ndarray] = []  # each in every way that it can be seen
 
     def one_of_each(self, levels: Sequence[Level]) -> Iterator[Puzzle]:
         for made, level in enumerate(levels):
-            if (puzzle := next(self._new_puzzles(level), None)) is None:
+            if (puzzle := self._new_puzzle(level)) is None:
                 raise _none_found(self._request, level, levels[:made].count(level), made)
+            self._used |= self._marks_of(puzzle.solution, puzzle.clues)
+            if not self._has_one_tour:
+                self._solutions += _views_of(puzzle.solution)
             yield puzzle
 
-    def _new_puzzles(self, level: Level) -> Iterator[Puzzle]:
-        """No two have the same line, even turned or mirrored. From one given tour, no two have the same clues."""
+    def _new_puzzle(self, level: Level) -> Puzzle | None:
+        """Return the first whose solution shares at most half its squares with any other, or else the nearest."""
+        best = None
+        least_shared = len(self._request.board) + 1
         for _ in range(self._tries):
-            tour = solve(replace(self._request, seed=self._source.randrange(MAX_SEED)), Deadline(), self._demand)
-            lines = set() if self._has_one_tour else _lines_like(tour)
-            if lines & self._used:
+            # Warnsdorff's tours are much alike, so after one that was too close the rest are scrambled.
+            request = replace(self._request, seed=self._source.randrange(MAX_SEED), scramble=best is not None)
+            tour = solve(request, Deadline(), self._demand)
+            shared = self._most_shared_with(tour)
+            if shared >= least_shared or self._marks_of(tour, {}) & self._used:
                 continue
             clues = self._fewest_clues(tour, level)
-            if clues and (marks := lines or {frozenset(clues)}).isdisjoint(self._used):
-                self._used |= marks
-                yield Puzzle(level, clues, tour)
+            if clues and self._marks_of(tour, clues).isdisjoint(self._used):
+                best = Puzzle(level, clues, tour)
+                least_shared = shared
+                if 2 * shared <= len(tour):
+                    break
+        return best
+
+    def _marks_of(self, tour: Tour, clues: dict[int, Square]) -> set[Hashable]:
+        """No two have the same line, even turned or mirrored. From one given tour, no two have the same clues."""
+        return {frozenset(clues)} if self._has_one_tour else _lines_like(tour)
+
+    def _most_shared_with(self, tour: Tour) -> int:
+        if not self._solutions:
+            return 0
+        is_shared = (np.array(self._solutions) == tour.numbers) & (tour.numbers > 0)
+        return int(is_shared.sum(axis=(1, 2)).max())
 
     def _fewest_clues(self, tour: Tour, wanted: Level) -> dict[int, Square] | None:
         """Return None if the wanted level can spare no clue that the one below it needs."""
@@ -114,6 +141,15 @@ class _Maker:
                 if deduce(Knowledge.of(self._bits, fewer), level, goal=step):
                     clues = fewer
         return clues if len(clues) < before else None
+
+
+def _views_of(tour: Tour) -> Iterator[np.ndarray]:
+    """Yield its numbers, forwards and backwards, in each way that its rectangle can be turned or mirrored."""
+    size = tour.numbers.shape
+    for symmetry in (one for one in SYMMETRIES if one.size(*size) == size):
+        squares = [symmetry.image(square, *size) for square in tour]
+        for path in (squares, squares[::-1]):
+            yield Position.of(tour.board, dict(enumerate(path, 1))).numbers
 
 
 def _lines_like(tour: Tour) -> set[Hashable]:
@@ -133,8 +169,9 @@ def _none_found(request: Request, level: Level, of_that_level: int, in_all: int)
             f"Gave up: the {board} gave {counted(in_all, 'different puzzle')}, and then no new {level} one in {_TRIES} "
             "tries. Ask for fewer, or use a larger board."
         )
+    other = "other " if in_all else ""
     easier = "" if level == "easy" else ", or choose an easier level"
     return GaveUpError(
-        f"The {board} seems to have no {'other ' * bool(in_all)}{level} puzzle: none was found in {_TRIES} tries. "
+        f"The {board} seems to have no {other}{level} puzzle: none was found in {_TRIES} tries. "
         f"Use a larger board{easier}."
     )
