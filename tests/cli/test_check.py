@@ -88,12 +88,12 @@ def test_the_report_has_a_row_for_each_file_and_its_names_stay_text(cli, write, 
     for _ in range(2):  # the second run finds the first report among its files
         assert cli("check * --report marks.csv")[0] == 2
     headings, *rows = csv.reader(io.StringIO((tmp_path / "marks.csv").read_text("utf-8-sig")))
-    assert headings == ["File", "Verdict", "Squares reached", "First fault"]
+    assert headings == ["File", "Verdict", "Squares reached", "First fault", "Name"]
     assert [row[:3] for row in rows] == [
         *(["./1e3", "open tour", "25"], ["./=1+1.txt", "open tour", "25"]),
-        *(["Zoë, 2B.txt", "not a tour", "17"], ["none.txt", "unreadable", ""]),
+        *(["none.txt", "unreadable", ""], ["Zoë, 2B.txt", "not a tour", "17"]),
     ]
-    assert rows[2][3].startswith("the number 18 is there twice")
+    assert rows[3][3].startswith("the number 18 is there twice")
     (tmp_path / "marks.csv").write_text("File,Verdict,Squares reached,First fault\nann,A+,25,\n")
     assert "may hold your work" in cli("check 1e3 --report marks.csv")[2]
 

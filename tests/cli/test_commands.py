@@ -1,7 +1,9 @@
 import os
 import re
+import select
 import subprocess
 import sys
+from contextlib import redirect_stderr
 from importlib import resources
 from pathlib import Path
 from unittest import mock
@@ -10,9 +12,11 @@ import pytest
 
 from tests.oracle import assert_is_tour, path_in
 from tests.workbooks import own_workbook
+from xl_knight.cli import main
 from xl_knight.live import hosts
 from xl_knight.live.hosts import doctor
 from xl_knight.live.hosts.calc import bridge, engine
+from xl_knight.tours.deadline import report_progress
 
 COMMAND = [sys.executable, "-m", "xl_knight"]
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and terminals")
@@ -106,14 +110,28 @@ def test_a_console_that_lacks_a_character_does_not_crash(tmp_path):
 
 
 @posix_only
-def test_long_work_shows_progress_on_a_terminal():
+def test_long_work_shows_progress_on_a_terminal(monkeypatch):
     import pty
     import termios
 
+    def count(request, deadline):
+        """Goes on until its progress has been seen, however busy the machine is."""
+        report_progress(1, 4)
+        while (
+            not re.search(rb"Counting: +25%", b"".join(seen))
+            and select.select([ours], [], [], 60)[0]
+            and len(seen) < 99
+        ):
+            seen.append(os.read(ours, 65536))
+        return 0
+
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(theirs, (24, 80))
-    assert subprocess.run([*COMMAND, "count", "--time-limit", "1.6"], stderr=theirs).returncode == 3
-    assert re.search(rb"Counting: +\d+%", os.read(ours, 65536))
+    seen = []
+    monkeypatch.setattr("xl_knight.tours.counting.count", count)
+    with open(theirs, "w") as terminal, redirect_stderr(terminal):
+        assert main(["count"]) == 0
+    assert re.search(rb"Counting: +25%", b"".join(seen))
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ from xl_knight.tours.tour import Tour, summary
 _SECONDS_TO_LOOK_AHEAD = 2
 _MAX_NAMES = 8
 
-Verdict = Literal["closed tour", "open tour", "unfinished", "not a tour", "not the task", "unreadable"]
+Verdict = Literal["closed tour", "open tour", "unfinished", "not a tour", "not the task", "the key", "unreadable"]
 
 
 class Grade(NamedTuple):
@@ -28,6 +28,7 @@ class Grade(NamedTuple):
     reached: int | None = None
     fault: str = ""
     tour: Tour | None = None
+    has_only_gaps: bool = False  # as a puzzle has that nobody has begun
 
 
 def grade(grid: Grid, must_close: bool, task: Grid | None) -> Grade:
@@ -35,22 +36,27 @@ def grade(grid: Grid, must_close: bool, task: Grid | None) -> Grade:
     if task and (difference := _difference(grid, task)):
         return not_the_task(difference, reached)
     # A pupil's own sheet names these first.
-    if task and (fault := grid.flaw if grid.typos else grid.faults.repeated()):
+    if (task or grid.is_handout) and (fault := _bad_entry(grid)):
         return _not_a_tour(fault, reached)
     has_given_steps = grid.is_game or (task and task.position.placed > len(task.position.route))
-    if has_given_steps and not grid.is_full:
+    has_gaps = grid.is_handout and grid.position.placed > reached
+    if (has_given_steps or has_gaps) and not grid.is_full:
         return _grade_partial_puzzle(grid, must_close, task)
     if fault := grid.first_fault():
         return _not_a_tour(fault, reached)
     if not grid.is_tour:
         outlook = _outlook(grid, must_close, task)
-        text = f"Unfinished: {grid.progress()}. {outlook} {'' if task else _other_reading(grid)}"
+        text = f"Unfinished: {grid.progress()}. {outlook} {'' if task or grid.is_handout else _other_reading(grid)}"
         return Grade("unfinished", 1, text.strip(), reached, outlook)
     try:
         tour = grid.checked_tour(must_close)
     except InvalidTourError as error:
         return Grade("open tour", 1, str(error), reached, str(error))
     return Grade("closed tour" if tour.is_closed else "open tour", 0, summary(tour), reached, tour=tour)
+
+
+def _bad_entry(grid: Grid) -> Fault | None:
+    return grid.flaw if grid.typos else grid.faults.too_high() or grid.faults.repeated()
 
 
 def _grade_partial_puzzle(grid: Grid, must_close: bool, task: Grid | None) -> Grade:
@@ -63,7 +69,7 @@ def _grade_partial_puzzle(grid: Grid, must_close: bool, task: Grid | None) -> Gr
 
 
 def _not_a_tour(fault: Fault, reached: int) -> Grade:
-    return Grade("not a tour", 1, f"Not a tour: {fault}.", reached, fault.text)
+    return Grade("not a tour", 1, f"Not a tour: {fault}.", reached, fault.text, has_only_gaps=fault.kind == "missing")
 
 
 def not_the_task(difference: str, reached: int) -> Grade:
@@ -88,14 +94,17 @@ def _difference(grid: Grid, task: Grid) -> str | None:
 
 def _some_names(grid: Grid, squares: list[Square]) -> str:
     names = [grid.board.name(square) for square in squares[:_MAX_NAMES]]
-    return listed(names + ["more"] * (len(squares) > _MAX_NAMES))
+    if len(squares) > _MAX_NAMES:
+        names.append("more")
+    return listed(names)
 
 
 def _outlook(grid: Grid, must_close: bool, task: Grid | None) -> str:
     unknown = "Whether it can be finished could not be told in time."
     if len(grid.board) > MAX_SHAPED_SQUARES:
         return unknown
-    given, path = task.checked_steps() if task else {}, grid.position.steps()
+    given = task.checked_steps() if task else {}
+    path = grid.position.steps()
     deadline = Deadline(_SECONDS_TO_LOOK_AHEAD)
     request = Request(grid.board, given | path, must_close)
     if (can_finish := has_tour(request, deadline)) is not False:

@@ -1,19 +1,27 @@
-"""A teacher's mark book: a row for each pupil, and a second sheet with the faults."""
+"""A teacher's mark book: a row for each pupil, and a second sheet with the faults.
 
+A hidden sheet keeps the marks as they were given, by which `late_answers` tells what the teacher has changed.
+"""
+
+import hashlib
 from collections.abc import Iterator, Sequence
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 from openpyxl.styles import Border, Side
 from openpyxl.worksheet.worksheet import Worksheet
 
 from xl_knight import style
 from xl_knight.addresses import Area, address, cell_at
-from xl_knight.classroom.marking import Result, Task
+from xl_knight.classroom.marking import Result
+from xl_knight.classroom.register import Pupil, Register, namesakes
+from xl_knight.classroom.scoring import Task
 from xl_knight.errors import listed
+from xl_knight.tours.board import counted
 from xl_knight.writing.xlsx.draft import (
     HEADING_LOOK,
     Draft,
     Formula,
+    Value,
     aligned,
     box,
     fill,
@@ -24,122 +32,188 @@ from xl_knight.writing.xlsx.draft import (
 )
 from xl_knight.writing.xlsx.package import write_package
 
-_TOP, _LEFT = 6, 5  # of the marks
-_COLUMNS = {"Result": 104, "Right": 46, "Wrong": 50, "Empty": 50}  # for each board, in pixels
-_FAULT_COLUMNS = {"Name": 150, "File": 170, "Board": 100, "Result": 104, "What is wrong": 620}
+MARKS = "Marks"
+FAULTS = "Faults"
+RECORD = "xl-knight"
+TOP = 6  # the first pupil's row
+LEFT = 5  # the first board's column
+ROW_PIXELS = 24
+COLUMNS = {"Result": 104, "Right": 46, "Wrong": 50, "Empty": 50}  # for each board, in pixels
+FAULT_COLUMNS = {"Name": 150, "File": 230, "Board": 100, "Result": 104, "What is wrong": 620}
 _CHARACTERS_ON_A_LINE = 95
+_BOARDS_ON_A_PAGE = 4
 _COLOURS = {"Solved": "C9EBBD", "Unfinished": style.CURRENT, "Not attempted": style.PAPER_DARK}
 _FAULTY = "F9CFCB"
+_NO_SCORE = {"unreadable": "Unreadable", "the key": "The key"}
 _LINE = Side("thin", "FF" + style.RULE_LINE)
 _CELL = {"border": box(style.RULE_LINE), "alignment": aligned()}
 _TEXT = _CELL | {"alignment": aligned("left", indent=1)}
 
 
-class _Pupil(NamedTuple):
-    """`answers` has one result for each board of the task."""
-
-    name: str
-    file: str
-    answers: Sequence[Result]
-
-
-def write_mark_book(marked: Sequence[tuple[str, Sequence[Result]]], tasks: Sequence[Task], stream: BinaryIO) -> None:
-    draft, pupils = Draft("marks"), [pupil for file in marked for pupil in _pupils_in(*file, len(tasks))]
-    boards = [task.grid.sheet or f"Board {number}" for number, task in enumerate(tasks, 1)] or ["Tour"]
-    _add_marks(draft, pupils, boards, [len(task.grid.board) - len(task.given) for task in tasks])
-    _add_faults(draft, pupils, boards)
+def write_mark_book(register: Register, stream: BinaryIO) -> None:
+    draft = Draft("marks")
+    pupils = register.pupils()
+    warnings = namesakes(pupils)
+    marks = _add_marks(draft, register.tasks)
+    for row, pupil in enumerate(pupils, TOP):
+        put_pupil(draft, marks, row, pupil, pupil.file in warnings)
+        put_totals(draft, marks, row, len(pupil.answers))
+    faults = _add_faults(draft)
+    rows = [texts for pupil in pupils for texts in faults_of(pupil, register.tasks, warnings.get(pupil.file))]
+    rows += [
+        ("", file.place.as_posix(), "", "Passed over", f"{why.capitalize()}.") for file, why in register.passed_over
+    ]
+    for row, texts in enumerate(rows, 2):
+        put_fault(draft, faults, row, texts)
+    record = draft.sheet(RECORD, is_plain=True)
+    record.sheet_state = "hidden"
+    draft.put(record, cell_at(1, 1), digest_of(register.tasks))
+    for row, pupil in enumerate(pupils, 2):
+        put_record(draft, record, row, pupil)
     write_package(draft, stream)
 
 
-def _pupils_in(file: str, results: Sequence[Result], boards: int) -> list[_Pupil]:
-    """With one board to answer, each board in a file is a pupil's. A name need be typed on only one sheet."""
-    if boards < 2:
-        return [_Pupil(result.pupil, result.title, [result]) for result in results]
-    answers = [result for result in results if result.task is not None] or [results[0]] * boards
-    return [_Pupil(next((result.pupil for result in results if result.pupil), ""), file, answers)]
+def digest_of(tasks: Sequence[Task]) -> str:
+    boards = [(list(task.grid.position.texts()), task.must_close) for task in tasks]
+    return f"task {hashlib.sha256(repr(boards).encode()).hexdigest()[:16]}"
+
+
+def entries_of(pupil: Pupil) -> dict[int, Value]:
+    """Return what the pupil's row holds in each column, but for the totals."""
+    marks = [value for result in pupil.answers for value in _marks_of(result)]
+    return {1: pupil.name, 2: pupil.file, **dict(enumerate(marks, LEFT))}
+
+
+def put_pupil(draft: Draft, sheet: Worksheet, row: int, pupil: Pupil, has_a_namesake: bool) -> None:
+    set_heights(sheet, row, ROW_PIXELS)
+    for col, value in entries_of(pupil).items():
+        put_entry(draft, sheet, cell_at(row, col), value)
+    for col in range(3, LEFT):
+        draft.put(sheet, cell_at(row, col), None, font=font(11, bold=True), fill=fill(style.INPUT), **_CELL)
+    if has_a_namesake:
+        sheet.cell(row, 1).fill = fill(_FAULTY)
+
+
+def put_entry(draft: Draft, sheet: Worksheet, cell: Area, value: Value) -> None:
+    if cell.left < LEFT:
+        draft.put(sheet, cell, value, font=font(bold=True) if cell.left == 1 else font(9, style.MUTED), **_TEXT)
+    elif isinstance(value, str):
+        edge = Border(Side("medium", "FF" + style.FRAME), _LINE, _LINE, _LINE)
+        draft.put(sheet, cell, value, fill=fill(_COLOURS.get(value, _FAULTY)), border=edge, alignment=aligned())
+    else:
+        draft.put(sheet, cell, value, font=font(10, style.INK if value else style.HOLE), **_CELL)
+
+
+def put_totals(draft: Draft, sheet: Worksheet, row: int, boards: int) -> None:
+    for col, total in enumerate(totals_of(sheet, row, boards), 3):
+        draft.put(sheet, cell_at(row, col), total)
+
+
+def totals_of(sheet: Worksheet, row: int, boards: int) -> Iterator[Formula]:
+    """They are formulas, so that they follow a mark that the teacher changes."""
+    marks = Area(row, LEFT, row, LEFT + len(COLUMNS) * boards - 1)
+    headings = marks._replace(top=TOP - 1, bottom=TOP - 1).absolute()
+    values = [sheet.cell(row, col).value for col in range(marks.left, marks.right + 1)]
+    right = [value for value in values[1 :: len(COLUMNS)] if isinstance(value, int | float)]
+    yield Formula(f'COUNTIF({marks},"Solved")', [str(value).lower() for value in values].count("solved"))
+    yield Formula(f'SUMIF({headings},"Right",{marks})', sum(right))
+
+
+def put_record(draft: Draft, sheet: Worksheet, row: int, pupil: Pupil) -> None:
+    for col, value in entries_of(pupil).items():
+        draft.put(sheet, cell_at(row, col), value)
+
+
+def faults_of(pupil: Pupil, tasks: Sequence[Task], warning: str | None) -> Iterator[tuple[str, ...]]:
+    if warning:
+        yield pupil.name, pupil.file, "", "Same name", warning
+    for board, result in zip(_names_of_boards(tasks), pupil.answers, strict=True):
+        if _outcome(result) not in ("Solved", "Not attempted"):
+            is_about_the_file = len(tasks) > 1 and result.task is None
+            yield pupil.name, pupil.file, "" if is_about_the_file else board, _outcome(result), _what_is_wrong(result)
+            if is_about_the_file:
+                return
+
+
+def put_fault(draft: Draft, sheet: Worksheet, row: int, texts: Sequence[str]) -> None:
+    set_heights(sheet, row, ROW_PIXELS + 16 * (len(texts[-1]) // _CHARACTERS_ON_A_LINE))
+    for col, text in enumerate(texts, 1):
+        looks = _CELL | {"alignment": aligned("left", wrap=col == len(texts), indent=1)}
+        draft.put(sheet, cell_at(row, col), text or None, **looks)
+
+
+def _names_of_boards(tasks: Sequence[Task]) -> list[str]:
+    return [task.grid.sheet or f"Board {number}" for number, task in enumerate(tasks, 1)] or ["Tour"]
+
+
+def _marks_of(result: Result) -> tuple[Value, ...]:
+    score = result.score
+    counts = (score.right, len(score.wrong), score.empty) if score and score.is_attempted else (None,) * 3
+    return _outcome(result), *counts
 
 
 def _outcome(result: Result) -> str:
-    if result.grade.status == 0:
+    grade = result.grade
+    if grade.status == 0:
         return "Solved"
     if result.score is None:
-        return "Unreadable" if result.grade.verdict == "unreadable" else "No answer"
+        return _NO_SCORE.get(grade.verdict, "No answer")
     if not result.score.is_attempted:
         return "Not attempted"
-    if result.grade.verdict == "open tour":
+    if grade.verdict == "open tour":
         return "Not closed"
-    return "Mistakes" if result.score.wrong or result.grade.verdict == "not a tour" else "Unfinished"
+    is_faulty = grade.verdict == "not a tour" and not grade.has_only_gaps
+    return "Mistakes" if result.score.wrong or is_faulty else "Unfinished"
 
 
-def _add_marks(draft: Draft, pupils: Sequence[_Pupil], boards: Sequence[str], to_fill: Sequence[int]) -> None:
-    sheet, right = draft.sheet("Marks"), _LEFT + len(_COLUMNS) * len(boards) - 1
+def _add_marks(draft: Draft, tasks: Sequence[Task]) -> Worksheet:
+    sheet = draft.sheet(MARKS)
+    boards = _names_of_boards(tasks)
+    to_fill = [len(task.grid.board) - len(task.given) for task in tasks]
     draft.put(sheet, cell_at(1, 1), "Marks", font=font(18, bold=True))
-    note = "Given squares are not counted. The sheet Faults says what is wrong."
-    draft.put(sheet, cell_at(2, 1), note, font=font(10, style.MUTED))
-    set_heights(sheet, 1, 36, 20, 8, 24, *[24] * (1 + len(pupils)))
-    out_of = (f" of {len(boards)}", f" of {sum(to_fill):,}" if to_fill else "")
-    headings = {"Name": 150, "File": 170, f"Solved{out_of[0]}": 92, f"Right{out_of[1]}": 96}
-    for col, (heading, pixels) in enumerate(headings.items(), 1):
-        draft.put(sheet, Area(_TOP - 2 + (col > 2), col, _TOP - 1, col), heading, **HEADING_LOOK)
-        set_widths(sheet, col, pixels)
-    draft.put(sheet, Area(_TOP - 2, 3, _TOP - 2, 4), "Total", **HEADING_LOOK)
+    note = "Given squares are not counted. The sheet Faults says what is wrong. Your comments can go at the right."
+    draft.put(sheet, cell_at(2, 1), note, font=font(10, style.MUTED), alignment=aligned("left"))
+    set_heights(sheet, 1, 36, 20, 8, ROW_PIXELS, ROW_PIXELS)
+    for col, heading in enumerate(("Name", "File"), 1):
+        draft.put(sheet, Area(TOP - 2, col, TOP - 1, col), heading, **HEADING_LOOK)
+        set_widths(sheet, col, FAULT_COLUMNS[heading])
+    totals = {f"Solved of {len(boards)}": 92, f"Right of {sum(to_fill):,}" if tasks else "Right": 96}
+    _put_headings(draft, sheet, 3, "Total", totals)
     for index, board in enumerate(boards):
-        left = _LEFT + len(_COLUMNS) * index
-        heading = f"{board}: {to_fill[index]:,} to fill" if to_fill else board
-        draft.put(sheet, Area(_TOP - 2, left, _TOP - 2, left + len(_COLUMNS) - 1), heading, **HEADING_LOOK)
-        for col, (heading, pixels) in enumerate(_COLUMNS.items(), left):
-            draft.put(sheet, cell_at(_TOP - 1, col), heading, **HEADING_LOOK)
-            set_widths(sheet, col, pixels)
-    for row, pupil in enumerate(pupils, _TOP):
-        draft.put(sheet, cell_at(row, 1), pupil.name or None, font=font(bold=True), **_TEXT)
-        draft.put(sheet, cell_at(row, 2), pupil.file, font=font(9, style.MUTED), **_TEXT)
-        for col, total in enumerate(_totals(pupil, Area(row, _LEFT, row, right)), 3):
-            draft.put(sheet, cell_at(row, col), total, font=font(11, bold=True), fill=fill(style.INPUT), **_CELL)
-        for index, result in enumerate(pupil.answers):
-            _add_answer(draft, sheet, cell_at(row, _LEFT + len(_COLUMNS) * index), result)
-    sheet.freeze_panes = address(_TOP, _LEFT if len(boards) > 2 else 1)
+        heading = f"{board}: {to_fill[index]:,} to fill" if tasks else board
+        _put_headings(draft, sheet, LEFT + len(COLUMNS) * index, heading, COLUMNS)
+    sheet.freeze_panes = address(TOP, LEFT if len(boards) > 2 else 1)
     fit_to_page(sheet, is_one_page=False)
-    sheet.page_setup.fitToWidth = -(-len(boards) // 4)
-    sheet.print_title_rows, sheet.print_title_cols = f"{_TOP - 2}:{_TOP - 1}", "A:B"
+    sheet.page_setup.fitToWidth = -(-len(boards) // _BOARDS_ON_A_PAGE)
+    sheet.print_title_rows = f"{TOP - 2}:{TOP - 1}"
+    sheet.print_title_cols = "A:B"
+    return sheet
 
 
-def _totals(pupil: _Pupil, marks: Area) -> Iterator[Formula]:
-    """They are formulas, so that they follow a mark that the teacher changes."""
-    headings = marks._replace(top=_TOP - 1, bottom=_TOP - 1).absolute()
-    yield Formula(f'COUNTIF({marks},"Solved")', sum(result.grade.status == 0 for result in pupil.answers))
-    yield Formula(f'SUMIF({headings},"Right",{marks})', sum(one.score.right for one in pupil.answers if one.score))
+def _put_headings(draft: Draft, sheet: Worksheet, left: int, over_all: str, widths: dict[str, int]) -> None:
+    draft.put(sheet, Area(TOP - 2, left, TOP - 2, left + len(widths) - 1), over_all, **HEADING_LOOK)
+    for col, (heading, pixels) in enumerate(widths.items(), left):
+        draft.put(sheet, cell_at(TOP - 1, col), heading, **HEADING_LOOK)
+        set_widths(sheet, col, pixels)
 
 
-def _add_answer(draft: Draft, sheet: Worksheet, first: Area, result: Result) -> None:
-    outcome, score = _outcome(result), result.score
-    edge = Border(Side("medium", "FF" + style.FRAME), _LINE, _LINE, _LINE)
-    draft.put(sheet, first, outcome, fill=fill(_COLOURS.get(outcome, _FAULTY)), border=edge, alignment=aligned())
-    counts = (score.right, len(score.wrong), score.empty) if score and score.is_attempted else (None,) * 3
-    for offset, count in enumerate(counts, 1):
-        draft.put(sheet, first.shifted(0, offset), count, font=font(10, style.INK if count else style.HOLE), **_CELL)
-
-
-def _add_faults(draft: Draft, pupils: Sequence[_Pupil], boards: Sequence[str]) -> None:
-    sheet = draft.sheet("Faults")
-    for col, (heading, pixels) in enumerate(_FAULT_COLUMNS.items(), 1):
+def _add_faults(draft: Draft) -> Worksheet:
+    sheet = draft.sheet(FAULTS)
+    for col, (heading, pixels) in enumerate(FAULT_COLUMNS.items(), 1):
         draft.put(sheet, cell_at(1, col), heading, **HEADING_LOOK)
         set_widths(sheet, col, pixels)
-    set_heights(sheet, 1, 24)
-    rows = [
-        (pupil.name, pupil.file, board, _outcome(result), _what_is_wrong(result))
-        for pupil in pupils
-        for board, result in zip(boards, pupil.answers, strict=True)
-        if _outcome(result) not in ("Solved", "Not attempted")
-    ]
-    for row, texts in enumerate(rows, 2):
-        set_heights(sheet, row, 24 + 16 * (len(texts[-1]) // _CHARACTERS_ON_A_LINE))
-        for col, text in enumerate(texts, 1):
-            looks = _CELL | {"alignment": aligned("left", wrap=col == len(texts), indent=1)}
-            draft.put(sheet, cell_at(row, col), text or None, **looks)
-    sheet.freeze_panes, sheet.print_title_rows = "A2", "1:1"
+    set_heights(sheet, 1, ROW_PIXELS)
+    sheet.freeze_panes = "A2"
+    sheet.print_title_rows = "1:1"
     fit_to_page(sheet, is_one_page=False)
+    return sheet
 
 
 def _what_is_wrong(result: Result) -> str:
-    wrong = result.score.wrong if result.score else []
-    return result.grade.text + (f" Wrong {'squares' if wrong[1:] else 'square'}: {listed(wrong)}." if wrong else "")
+    grade = result.grade
+    text = f"Cannot read the file: {grade.fault}" if grade.verdict == "unreadable" else grade.text
+    if result.score and (wrong := result.score.wrong):
+        text += f" Wrong {'squares' if wrong[1:] else 'square'}: {listed(wrong)}."
+    if result.score and result.score.loose:
+        text += f" Not counted: {counted(result.score.loose, 'number')} that no legal path leads to."
+    return text

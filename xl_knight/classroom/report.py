@@ -3,66 +3,79 @@
 import csv
 import io
 import re
-from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import count
 from pathlib import Path
 
-from xl_knight.classroom.marking import Result, Task
+from xl_knight.classroom.register import Register, name_order
+from xl_knight.classroom.submissions import Submission
 from xl_knight.writing import seal
 from xl_knight.writing.saving import Target, require_suffix
 
-_HEADINGS = ("File", "Verdict", "Squares reached", "First fault")
-_FIRST_LINE = re.compile(r"\W*" + r"\W+".join(_HEADINGS))
-
-Marked = Sequence[tuple[str, Sequence[Result]]]  # each file's name, with its results
+_HEADINGS = ("File", "Verdict", "Squares reached", "First fault", "Name")
+_FIRST_LINE = re.compile(r"\W*" + r"\W+".join(_HEADINGS[:4]))
+_is_untouched = partial(seal.is_untouched, kind="marks")
 
 
 def check_report_target(path: Path) -> None:
     """Refuse before the work what can be refused then."""
     is_a_workbook = require_suffix(path, ".csv", ".xlsx") == ".xlsx"
-    Target(path, partial(seal.is_untouched, kind="marks") if is_a_workbook else is_a_report, force=None).check()
+    Target(path, partial(seal.began_as, kind="marks") if is_a_workbook else None, force=None).check()
 
 
-def write_report(path: Path, marked: Marked, tasks: Sequence[Task]) -> None:
-    if path.suffix.lower() == ".xlsx":
-        from xl_knight.classroom.mark_book import write_mark_book
+def write_report(path: Path, register: Register) -> list[str]:
+    """Return what to tell the teacher."""
+    if path.suffix.lower() == ".csv":
+        with Target(path, None, force=None).open() as stream:
+            stream.write(_table(register))
+        return [f"Wrote {path}."]
+    from xl_knight.classroom.late_answers import CannotKeepError, join_mark_book
+    from xl_knight.classroom.mark_book import write_mark_book
 
-        with Target(path, partial(seal.is_untouched, kind="marks"), force=None).open() as stream:
-            write_mark_book(marked, tasks, stream)
-        return
-    data = _table([result for _, results in marked for result in results])
-    with Target(path, partial(_may_be_replaced, data), force=None).open() as stream:
-        stream.write(data)
-    seal.remember(path)
+    notes = []
+    if seal.began_as(path, "marks") and not _is_untouched(path):
+        try:
+            return join_mark_book(path, register)
+        except CannotKeepError as error:
+            notes.append(f"Left {path} as it is, since {error}.")
+            names = (path.with_stem(f"{path.stem}-new{number if number > 1 else ''}") for number in count(1))
+            path = next(name for name in names if not name.exists() or _is_untouched(name))
+    with Target(path, _is_untouched, force=None).open() as stream:
+        write_mark_book(register, stream)
+    return [*notes, f"Wrote {path}."]
 
 
-def is_a_report(path: Path) -> bool:
+def is_a_report(file: Submission) -> bool:
     """Whether `check` wrote this, even if it has been saved since."""
+    source = file.path if file.data is None else io.BytesIO(file.data)
+    suffix = file.path.suffix.lower()
     with suppress(OSError):
-        if path.is_file() and path.suffix.lower() == ".csv":
-            with path.open(encoding="utf-8-sig", errors="replace") as stream:
-                return bool(_FIRST_LINE.match(stream.readline(200)))
-        return path.suffix.lower() == ".xlsx" and seal.began_as(path, "marks")
+        if suffix == ".xlsx":
+            return seal.began_as(source, "marks")
+        if suffix == ".csv":
+            return bool(_FIRST_LINE.match(file.content(200).decode("utf-8-sig", "replace")))
     return False
 
 
-def _may_be_replaced(new: bytes, path: Path) -> bool:
-    """It may if it is as we left it, or if the new one has all of its lines."""
-    return seal.is_remembered(path) or set(path.read_bytes().splitlines()) <= set(new.splitlines())
-
-
-def _table(results: Sequence[Result]) -> bytes:
+def _table(register: Register) -> bytes:
+    rows = [(file, result) for file, results in register.named() for result in results]
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(_HEADINGS)
-    for title, grade, *_ in results:
-        fault = re.sub(r"^(?=[\s=+\-@])", "./", grade.fault)  # only a file's name can begin so
-        writer.writerow((_as_text(title), grade.verdict, "" if grade.reached is None else grade.reached, fault))
+    for file, result in sorted(rows, key=lambda row: name_order(row[1].pupil)):
+        grade = result.grade
+        title = result.title(str(file.place) if file.path.is_absolute() else file.name)  # no home folder is shown
+        reached = "" if grade.reached is None else grade.reached
+        writer.writerow((_file_as_text(title), grade.verdict, reached, _as_text(grade.fault), _as_text(result.pupil)))
     return text.getvalue().encode("utf-8-sig", errors="replace")  # the byte order mark tells Excel that it is UTF-8
 
 
-def _as_text(name: str) -> str:
+def _file_as_text(name: str) -> str:
     """A spreadsheet takes =1+1.csv for a formula, and 1e3 for a number. With ./ before it, it is the same file."""
     is_safe = name[:1].isalpha() and ("." in name or " " in name)
     return name if is_safe or re.match(r"[./\\]+\D|\w+\.[A-Za-z]", name) else f"./{name}"
+
+
+def _as_text(text: str) -> str:
+    return re.sub(r"^(?=[\s=+\-@])", "'", text)

@@ -1,18 +1,19 @@
 """The command `check`: a verdict on each board of each file."""
 
-import glob
-import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
-from xl_knight.classroom.marking import Result, mark_file, read_tasks
+from xl_knight.classroom.marking import Result, read_tasks
+from xl_knight.classroom.register import Register, namesakes
 from xl_knight.classroom.report import check_report_target, is_a_report, write_report
+from xl_knight.classroom.submissions import Submission, find_submissions, is_same_file
 from xl_knight.cli import options
-from xl_knight.cli.output import working
-from xl_knight.errors import InputError
-from xl_knight.reading import name_of
+from xl_knight.cli.output import clear_of_progress, working
+from xl_knight.errors import InputError, listed
+from xl_knight.tours.deadline import each_with_progress
 from xl_knight.tours.features import description
 
 
@@ -36,55 +37,69 @@ def check(
 ) -> int:
     """Say whether each grid or list of moves is a tour, or name its first fault.
 
-    FILE is a workbook or any text, and - is standard input. The exit status is the worst of all.
+    FILE is a workbook, any text, a folder or a .zip, and - is standard input. The exit status is the worst of all.
     """
     read_options = options.read_options(**given)
-    tasks = read_tasks(task, read_options, closed) if task else []
-    paths = _without_reports(_expanded(files), report)
+    register = Register(read_options, closed, read_tasks(task, read_options, closed) if task else [], task)
+    answers = _answers_among(files, report)
     if report:
+        _require_no_input(report, answers, task)
         check_report_target(report)
-    marked = []
-    for path in paths:
-        with working("Reading"):
-            results = list(mark_file(path, read_options, closed, tasks))
-        for result in results:
-            _print(result, is_alone=len(paths) == len(results) == 1)
-            if describe and (tour := result.grade.tour):
-                click.echo("\n".join(f"  {label}: {text}" for label, text in description(tour).items()))
-        # A tour can be large.
-        marked.append((name_of(path), [one._replace(grade=one.grade._replace(tour=None)) for one in results]))
-    if report:
-        write_report(report, marked, tasks)
-        click.echo(f"Wrote {report}.", err=True)
-    return max(result.grade.status for _, results in marked for result in results)
+    is_alone = len(answers) == 1 and answers[0].was_named
+    statuses = []
+    with working("Reading" if is_alone else "Marking"):
+        for file in answers if is_alone else each_with_progress(answers):
+            results = register.mark(file, is_alone)
+            statuses += [result.grade.status for result in results]
+            with clear_of_progress():
+                _print(file, results, is_alone and len(results) == 1, describe)
+    for file, reason in register.passed_over:
+        click.echo(
+            f"{file.name} gets no marks: {reason}." if statuses and is_alone else f"Passed over {file.name}: {reason}.",
+            err=True,
+        )
+    if not statuses or (report and not register.has_answers):
+        unwritten = f", so {report} was not written" if report else ""
+        raise InputError(f"No answer was found{unwritten}. Check the names of the files and their folder.")
+    if task or report:
+        for warning in dict.fromkeys(namesakes(register.pupils()).values()):
+            click.echo(warning, err=True)
+    for line in write_report(report, register) if report else ():
+        click.echo(line, err=True)
+    return max(statuses)
 
 
-def _expanded(files: tuple[Path, ...]) -> list[Path]:
-    """Windows leaves wildcards to the program. Excel's marker for an open file is no answer."""
-    paths = []
-    for file in files:
-        is_a_pattern = any(mark in str(file) for mark in "*?") and not os.path.lexists(file)
-        matches = glob.glob(str(file).replace("[", "[[]")) if is_a_pattern else []
-        paths += [Path(match) for match in sorted(matches)] or [file]
-    return [path for path in paths if not path.name.startswith("~$")] or paths
-
-
-def _without_reports(paths: list[Path], report: Path | None) -> list[Path]:
-    """A wildcard finds earlier reports too."""
-    answers = [path for path in paths if path != report or os.path.exists(path)]
-    answers = [path for path in answers if not is_a_report(path)]
+def _answers_among(files: Sequence[Path], report: Path | None) -> list[Submission]:
+    """A wildcard or a folder has earlier reports in it too."""
+    found = [file for file in find_submissions(files) if file.path != report or file.path.exists()]
+    answers = [file for file in found if not is_a_report(file)]
+    if found and not answers:
+        raise InputError(f"{found[0].name} is a report, and no answer. Name the files that are to be checked.")
     if not answers:
-        raise InputError(f"{paths[0]} is a report, and no answer. Name the files that are to be checked.")
+        raise InputError(
+            f"No answer was found in {listed(list(map(str, files)))}. Name the files that are to be checked."
+        )
     return answers
 
 
-def _print(result: Result, is_alone: bool) -> None:
-    name, grade = result.title, result.grade
-    for note in result.notes:
-        click.echo(note if is_alone else f"{name}: {note}", err=True)
-    if grade.status == 0:
-        click.echo(f"{name} is {grade.text}.")
-    elif grade.verdict == "unreadable":
-        click.echo(grade.text, err=is_alone)
-    else:
-        click.echo(grade.text if is_alone else f"{name}: {grade.text}")
+def _require_no_input(report: Path, answers: Sequence[Submission], task: Path | None) -> None:
+    if any(file.is_the_file(report) for file in answers) or (task and is_same_file(task, report)):
+        raise InputError(
+            f"{report} is one of the files that are read, and is never replaced. Give the report another name."
+        )
+
+
+def _print(file: Submission, results: Sequence[Result], is_alone: bool, describe: bool) -> None:
+    for result in results:
+        name = result.title(file.name)
+        grade = result.grade
+        for note in result.notes:
+            click.echo(note if is_alone else f"{name}: {note}", err=True)
+        if grade.status == 0:
+            click.echo(f"{name} is {grade.text}.")
+        elif grade.verdict == "unreadable":
+            click.echo(grade.text, err=is_alone)
+        else:
+            click.echo(grade.text if is_alone else f"{name}: {grade.text}")
+        if describe and grade.tour:
+            click.echo("\n".join(f"  {label}: {text}" for label, text in description(grade.tour).items()))

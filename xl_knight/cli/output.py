@@ -10,7 +10,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import Any, TextIO
 
 from xl_knight.errors import UnavailableError
@@ -98,3 +98,12 @@ def working(activity: str) -> Iterator[None]:
         finished.set()
         watcher.join()
         progress_listener.reset(token)
+
+
+def clear_of_progress() -> AbstractContextManager[object]:
+    """Take the bar away while a result is printed."""
+    if not sys.stderr.isatty():
+        return nullcontext()
+    from tqdm import tqdm
+
+    return tqdm.external_write_mode(sys.stderr)

@@ -26,6 +26,7 @@ _OLE_FILE = b"\xd0\xcf\x11\xe0"
 _ZIP_FILE = b"PK\3\4"
 _PDF_FILE = b"%PDF"
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1f]")
+_IS_MISSING = "does not exist. Check its name and its folder."
 _IS_NOT_TEXT = "it is not text, or it is cut short. Save the grid again as .csv or .xlsx."
 _CODES = re.compile(r"\x1b\[[\d;]*[A-Za-z]|\x1a$|(?<!\0)\0(?!\0)")  # terminal codes, and the padding of wide text
 
@@ -58,31 +59,41 @@ def read_grid(path: Path, options: ReadOptions) -> Grid:
 def read_parts(path: Path, options: ReadOptions) -> list[Part]:
     """Return every board in a file, and every part that may be one but cannot be read. The file is only read."""
     try:
+        return parts_in_file(path, options)
+    except (InputError, UnavailableError) as error:
+        raise type(error)(about_a_file(name_of(path), error.cause)) from None
+
+
+def parts_in_file(path: Path, options: ReadOptions) -> list[Part]:
+    """As `read_parts`, but an error does not name the file."""
+    try:
         if path == STANDARD_INPUT:
             data = sys.stdin.buffer.read(MAX_BYTES + 1) if sys.stdin else b""
-            return _parts_of(BytesIO(data), len(data), "", options)
+            return parts_in(BytesIO(data), len(data), "", options)
         facts = os.stat(path)
         if not stat.S_ISREG(facts.st_mode):
             raise InputError("it is a folder or a device. Name a file, or - for standard input.")
         with path.open("rb") as stream:
-            return _parts_of(stream, facts.st_size, path.suffix.lower(), options)
+            return parts_in(stream, facts.st_size, path.suffix.lower(), options)
     except InputError as error:
-        raise InputError(f"Cannot read {name_of(path)}: {error.cause}") from None
+        raise InputError(error.cause) from None
     except FileNotFoundError:
-        raise UnavailableError(f"{path} does not exist. Check its name and its folder.") from None
+        raise UnavailableError(f"it {_IS_MISSING}") from None
     except PermissionError as error:
-        raise UnavailableError(
-            f"Cannot read {path}: {error.strerror}. If it is open, close it and try again."
-        ) from None
+        raise UnavailableError(f"{error.strerror}. If it is open, close it and try again.") from None
     except OSError as error:
-        raise UnavailableError(f"Cannot read {path}: {error.strerror}. Check its name and its folder.") from None
+        raise UnavailableError(f"{error.strerror}. Check its name and its folder.") from None
+
+
+def about_a_file(name: str, cause: str) -> str:
+    return f"{name} {_IS_MISSING}" if cause == f"it {_IS_MISSING}" else f"Cannot read {name}: {cause}"
 
 
 def name_of(path: Path) -> str:
     return "standard input" if path == STANDARD_INPUT else str(path)
 
 
-def _parts_of(stream: BinaryIO, size: int, suffix: str, options: ReadOptions) -> list[Part]:
+def parts_in(stream: BinaryIO, size: int, suffix: str, options: ReadOptions) -> list[Part]:
     if not size:
         raise InputError("the file is empty. Save the grid in it first.")
     if size > MAX_BYTES:

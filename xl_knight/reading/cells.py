@@ -13,13 +13,14 @@ from xml.parsers import expat
 
 import numpy as np
 
-from xl_knight.addresses import MAX_COLS, Area, address
+from xl_knight.addresses import MAX_COLS, Area, address, cell_at
 from xl_knight.errors import InputError
 from xl_knight.tours.cells.entries import Entries
-from xl_knight.tours.cells.table import MISSING, Table, Values
+from xl_knight.tours.cells.table import FIRST_TEXT, MISSING, Table, Values
 from xl_knight.tours.deadline import report_progress
 
 _MAX_SMALL_PART = 100_000_000  # for the parts of a workbook that are read whole
+_HANDOUT_CELLS = 40
 _MAX_GAP = 100  # empty lines of a sheet, beyond which a cell is no part of the same board
 
 
@@ -37,6 +38,22 @@ class Cells(Entries):
     def __init__(self) -> None:
         super().__init__()
         self.hidden = np.zeros(MAX_COLS, np.bool_)  # for each column
+        self._texts: dict[tuple[int, int], str] = {}  # of the corner that a handout may fill
+
+    def add_typed(self, row: int, col: int, typed: str) -> None:
+        super().add_typed(row, col, typed)
+        if max(row, col) < _HANDOUT_CELLS and typed.strip(" "):
+            self._texts[row, col] = typed
+
+    def as_typed(self, area: Area) -> Table:
+        """Return the cells as a formula sees them: text is never a number, however like one it is."""
+        table = self.in_area(area)
+        for (row, col), text in self._texts.items():
+            if area.holds(cell_at(row + 1, col + 1)):
+                if text not in table.texts:
+                    table.texts.append(text)
+                table.values[row + 1 - area.top, col + 1 - area.left] = FIRST_TEXT - table.texts.index(text)
+        return table
 
     def in_area(self, area: Area) -> Table:
         return self.table(range(area.top - 1, area.bottom), range(area.left - 1, area.right), in_a_cell)

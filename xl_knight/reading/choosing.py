@@ -6,7 +6,6 @@ could not settle. A tour from there counts only if it takes in all of whatever t
 
 import re
 from collections.abc import Callable, Sequence
-from itertools import pairwise
 
 import numpy as np
 
@@ -64,7 +63,7 @@ def boards_in_workbook(workbook: Workbook, options: ReadOptions) -> list[Part]:
     parts = read_named_boards(workbook, options)
     named = [part.sheet for part in parts if isinstance(part, Grid)]
     if parts and (len(named) >= options.min_boards or options.min_boards == 1):
-        return parts
+        return parts + _copies_of_handouts(workbook, parts, options)
     parts = [part for part in parts if isinstance(part, Grid) or part.sheet not in workbook.visible_titles]
     for title in (title for title in workbook.visible_titles if title not in named):
         page = workbook.cells(title).of_sheet()
@@ -73,6 +72,17 @@ def boards_in_workbook(workbook: Workbook, options: ReadOptions) -> list[Part]:
             _name_after_their_sheet(on_sheet, title, title == workbook.showing)
         parts += on_sheet
     return _worth_a_verdict(parts)
+
+
+def _copies_of_handouts(workbook: Workbook, named: list[Part], options: ReadOptions) -> list[Part]:
+    """Some programs copy a sheet without its names."""
+    copies: list[Part] = []
+    if options.is_attempt and any(isinstance(part, Grid) and part.is_handout for part in named):
+        for title in sorted(set(workbook.visible_titles) - {part.sheet for part in named}, key=workbook.titles.index):
+            on_sheet = _in_frames(workbook.cells(title).of_sheet(), options)
+            _name_after_their_sheet(on_sheet, title, is_showing=False)
+            copies += on_sheet
+    return copies
 
 
 def _name_after_their_sheet(parts: list[Part], title: str, is_showing: bool) -> None:
@@ -195,17 +205,27 @@ def _on_a_page(page: Table, options: ReadOptions) -> list[Part]:
 
 def _set_apart_on(page: Table, options: ReadOptions) -> list[Part]:
     """Return the boards in frames, round which nothing matters, or else a grid and a table that stand side by side."""
-    if framed := [_exactly(table, options) for table in framed_boards(page)]:
-        above = page.part(0, page.numbers[0] < framed[-1].lines.start).as_text()
-        # A game's second board shows only its hints.
-        twins = [twin for one, twin in pairwise(framed) if one.lines == twin.lines and _is_all_but_empty(twin)]
-        return _with_lines_above([part for part in framed if all(part is not twin for twin in twins)], above)
+    if framed := _in_frames(page, options):
+        return framed
     strips = strips_of(page)
     if not 1 < len(strips) <= MAX_STRIPS:
         return []
     parts = [part for strip in strips for part in _on_a_page(strip, options)]
     kinds = {part.is_list for part in parts if isinstance(part, Grid) and _is_convincing(part)}
     return parts if kinds == {True, False} else []
+
+
+def _in_frames(page: Table, options: ReadOptions) -> list[Part]:
+    parts: list[Part] = []
+    for table in framed_boards(page):
+        above = page.part(0, page.numbers[0] < table.lines.start).as_text()[-LINES_ABOVE:]
+        part = _exactly(table, options.under(above))
+        if isinstance(part, Grid):
+            part.above = above
+        is_a_twin = parts and parts[-1].lines == part.lines and _is_all_but_empty(part)
+        if not is_a_twin:  # a game's second board shows only its hints
+            parts.append(part)
+    return parts
 
 
 def _is_all_but_empty(part: Part) -> bool:

@@ -1,6 +1,7 @@
 """Collects the cells and the names of an .ods workbook, which keeps all its sheets in one part."""
 
 import zipfile
+from datetime import datetime, timedelta
 from xml.parsers import expat
 
 from xl_knight.addresses import MAX_COLS, MAX_ROWS, in_excel_notation
@@ -9,6 +10,7 @@ from xl_knight.tours.cells.entries import NO_RESULT
 
 _CELL_TAGS = ("table:table-cell", "table:covered-table-cell")
 _OVER_A_CELL = ("office:annotation", "draw:")  # comments and shapes have text of their own
+_DAY_ZERO = datetime(1899, 12, 30)
 _NUMBER_TYPES = ("float", "percentage", "currency")
 
 
@@ -77,18 +79,23 @@ class OdsWorkbook:
 
     def _close_cell(self, cell: dict[str, str]) -> None:
         repeats = int(cell.get("table:number-columns-repeated", 1))
-        is_number = cell.get("office:value-type") in _NUMBER_TYPES
-        # A cell whose format hides its text has it only in an attribute.
-        text = cell["office:value"] if is_number else cell.get("office:string-value") or "".join(self._text)
-        text = NO_RESULT if not text and "table:formula" in cell and "office:value-type" not in cell else text
-        if text.strip():
+        value = self._value_of(cell)
+        if str(value).strip():
             if self._col + repeats > MAX_COLS:
                 raise ValueError("column outside the sheet")
-            self._cells_of_row += [
-                (col, float(text) if is_number else text) for col in range(self._col, self._col + repeats)
-            ]
+            self._cells_of_row += [(col, value) for col in range(self._col, self._col + repeats)]
         self._col += repeats
         self._cell = None
+
+    def _value_of(self, cell: dict[str, str]) -> str | float:
+        kind = cell.get("office:value-type")
+        if kind in _NUMBER_TYPES:
+            return float(cell["office:value"])
+        if kind == "date":  # a cell that has once held a date shows any later number as one
+            return (datetime.fromisoformat(cell["office:date-value"]) - _DAY_ZERO) / timedelta(days=1)
+        # A cell whose format hides its text has it only in an attribute.
+        text = cell.get("office:string-value") or "".join(self._text).strip()
+        return NO_RESULT if not text and "table:formula" in cell and kind is None else text
 
     def _close_row(self, cells: Cells) -> None:
         if self._cells_of_row and self._row + self._row_repeats > MAX_ROWS:

@@ -1,11 +1,12 @@
 """What a reader is told, and what it returns: parts of the file, each a grid or a refusal."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from xl_knight.addresses import Area
 from xl_knight.errors import InputError
 from xl_knight.tours.cells.grid import Grid
 from xl_knight.tours.cells.meaning import Legend
+from xl_knight.workbook_format import HINTS_NOTE
 
 LINES_ABOVE = 9  # a handout has its rules and the pupil's name within so many rows of its board
 MIN_SIDE = 3  # a narrower rectangle has no tour
@@ -17,8 +18,12 @@ _MIN_FILLED = 0.85  # of an oblong. A square is the usual board, so half is enou
 class ReadOptions(Legend):
     """What the user has said about the file."""
 
-    min_boards: int = 1  # if a workbook names fewer, its other sheets are searched too
+    min_boards: int = 1  # if a workbook names fewer, its other sheets are searched too, and not only for handouts
     area: tuple[str | None, Area] | None = None  # the sheet and the cells that hold the board
+
+    def under(self, above: list[str]) -> "ReadOptions":
+        """Return the options for a board that has these lines above it."""
+        return replace(self, is_handout=any(HINTS_NOTE in line for line in above))
 
 
 class UnreadableError(InputError):

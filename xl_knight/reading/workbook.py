@@ -24,6 +24,7 @@ from xl_knight.tours.cells.meaning import CellError, grid_of
 Workbook = XlsxWorkbook | OdsWorkbook
 
 MAX_UNPACKED = 1_200_000_000  # holds the largest export
+_COLUMNS_BESIDE = 8  # within which a handout has its note on hints
 _CORRUPT = (zipfile.BadZipFile, zlib.error, expat.ExpatError, ElementTree.ParseError)
 _MALFORMED = (LookupError, ValueError, OverflowError, EOFError, NotImplementedError, StopIteration, OSError)
 Reference = tuple[str, list[Area]]
@@ -81,10 +82,15 @@ def _read(workbook: Workbook, name: DefinedName, reference: Reference | None, op
             f"its Board is {box.rows}x{box.cols}, over the limit of {MAX_SQUARES:,} squares. Give the grid's --range."
         )
     outside = ~free_mask(board_of(areas)) if len(areas) > 1 else None
-    grid = grid_of(workbook.cells(title).in_area(box), options, _piece(workbook, title), outside)
-    above = Area(max(1, box.top - LINES_ABOVE), 1, box.top - 1, box.right)
+    cells = workbook.cells(title)
+    heading = Area(max(1, box.top - LINES_ABOVE), 1, box.top - 1, box.right + _COLUMNS_BESIDE)
+    above = cells.in_area(heading).as_text()[-LINES_ABOVE:]
+    options = options.under(above)
+    grid = grid_of(
+        cells.as_typed(box) if options.is_handout else cells.in_area(box), options, _piece(workbook, title), outside
+    )
     grid.sheet = title
-    grid.above = workbook.cells(title).in_area(above).as_text()[-LINES_ABOVE:]
+    grid.above = above
     return grid
 
 

@@ -2,11 +2,11 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from xl_knight.errors import GaveUpError, InputError, Raise, either, quoted
+from xl_knight.errors import GaveUpError, InputError, Item, Raise, either, quoted
 
 TIME_LIMIT = 30.0
 progress_listener: ContextVar[Callable[[int, int], None] | None] = ContextVar("progress_listener", default=None)
@@ -60,3 +60,16 @@ class Deadline:
 def report_progress(done: int, total: int) -> None:
     if listen := progress_listener.get():
         listen(done, total)
+
+
+def each_with_progress(items: Sequence[Item]) -> Iterator[Item]:
+    """Report how many are done, and silence what the work on each of them reports."""
+    listen = progress_listener.get()
+    progress_listener.set(None)
+    try:
+        for done, item in enumerate(items):
+            if listen:
+                listen(done, len(items))
+            yield item
+    finally:
+        progress_listener.set(listen)

@@ -11,6 +11,9 @@ import numpy as np
 from xl_knight.tours.board import Square, is_jump
 from xl_knight.tours.position import Position
 
+IS_A_DATE = "is a date, which a spreadsheet makes of an entry such as 4/5"
+_DATES = range(43_831, 55_154)  # what a cell holds for the days from 2020 to 2050
+
 
 class Fault(NamedTuple):
     kind: Literal["missing", "repeated", "out of range", "no jump", "hole", "no number"]
@@ -70,8 +73,10 @@ class Faults(NamedTuple):
         highest, total = int(self.position.numbers.max()), len(self.position.board)
         if highest <= total:
             return None
-        text = f"{self._step(highest)} is too high for a board of {total:,} squares"
-        return Fault("out of range", text, self.position.squares_of(highest)[0])
+        square = self.position.squares_of(highest)[0]
+        if highest in _DATES and 2 * total < highest:
+            return Fault("out of range", f"the entry at {self.place(square)} {IS_A_DATE}", square)
+        return Fault("out of range", f"{self._step(highest)} is too high for a board of {total:,} squares", square)
 
     def _step(self, step: int) -> str:
         return f"{step - 1 + self.first} at {self.place(self.position.squares_of(step)[0])}"

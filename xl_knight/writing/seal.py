@@ -88,12 +88,13 @@ def is_untouched(path: Path, kind: str) -> bool:
     return _stamp_holds(path, lambda archive: _fingerprint(archive, kind))
 
 
-def began_as(path: Path, kind: str) -> bool:
+def began_as(path: Path | BinaryIO, kind: str) -> bool:
     """Whether we wrote this workbook, even if it has been saved since."""
-    return path.is_file() and _stamp_holds(path, lambda archive: f", {kind} ")
+    is_there = not isinstance(path, Path) or path.is_file()
+    return is_there and _stamp_holds(path, lambda archive: f", {kind} ")
 
 
-def _stamp_holds(path: Path, text_for: Callable[[zipfile.ZipFile], str]) -> bool:
+def _stamp_holds(path: Path | BinaryIO, text_for: Callable[[zipfile.ZipFile], str]) -> bool:
     try:
         with zipfile.ZipFile(path) as archive, archive.open(PART) as part:
             return text_for(archive).encode() in part.read(4096)

@@ -27,6 +27,7 @@ class Grid:
     above: list[str] = field(default_factory=list)  # the lines just before it
     sheet: str | None = None
     is_list: bool = False
+    is_handout: bool = False
     is_showing: bool = False
     piece: Square | None = None
 

@@ -17,7 +17,7 @@ from xl_knight.tours.board import Board, Square, counted, is_jump, squares_where
 from xl_knight.tours.cells.entries import NO_RESULT
 from xl_knight.tours.cells.grid import Grid
 from xl_knight.tours.cells.table import BLANK, MISSING, Mask, Table, is_word
-from xl_knight.tours.faults import Fault
+from xl_knight.tours.faults import IS_A_DATE, Fault
 from xl_knight.tours.position import Position, is_a_jump_from, step_of_piece
 
 Meaning = Literal["free", "hole", "start", "piece"]
@@ -35,6 +35,7 @@ USUAL_MARKS: dict[str, Meaning] = {
     **dict.fromkeys((style.KNIGHT, "♘", "Œ"), "piece"),
 }
 _MARKS_WHEN_ALONE: dict[str, Meaning] = {"s": "start", "start": "start", "k": "piece", "n": "piece"}
+_DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}|\d\d?-[A-Z][a-z]{2}\b")
 _MIN_SHAPE_SQUARES = 7  # the fewest of one mark that make a drawing, and not a few holes
 _MAX_MARK_LENGTH = 4
 _MIN_TELLING_PATH = 4  # squares. A grid with so long a path has not taken its separators for marks
@@ -51,6 +52,7 @@ class Legend:
     has_all_holes: bool = False  # any other square with no step is then free
     is_opening: bool = False  # the steps are to be completed, not checked
     is_attempt: bool = False  # a slip such as 1O is then a wrong entry, and no reason to refuse the board
+    is_handout: bool = False  # as its formulas have it, a square is then a number from 1, empty, or wrong
 
     def holes_on(self, rows: int, cols: int) -> set[Square]:
         """Return the named holes, unless they were meant for a board of another size."""
@@ -130,6 +132,19 @@ def _outcome(grid: Grid) -> str:
     return f"a board of {counted(squares, 'square')} with {counted(placed, 'step')} placed"
 
 
+def _why_no_step(entry: str) -> str:
+    if _DATE.match(entry):
+        return IS_A_DATE
+    if re.fullmatch(r"0|-\d+", entry):
+        return "is no step, as those count from 1"
+    return "is text, and not a number" if entry.strip().isdecimal() else "is not a whole number"
+
+
+def _is_unmistakable(mark: str) -> bool:
+    """A letter may be a slip of the finger, but these marks are not."""
+    return mark == "None" or (_plain(mark) in USUAL_MARKS and not mark.isalpha())
+
+
 def _plain(mark: str) -> str:
     """A mark may be repeated to fill its column.
 
@@ -170,6 +185,8 @@ class _Marks:
     def settle(self, piece: str | None) -> None:
         self._refuse_short_lines()
         self._apply_the_legend()
+        if self.legend.is_handout or (self.legend.is_attempt and self._has_the_given_size() and not piece):
+            self._settle_an_answer()
         if piece:
             self._find_the_piece(piece)
         if self._count(0) > 1:
@@ -207,6 +224,7 @@ class _Marks:
         grid.flaw = self._flaw
         grid.typos = self._typos
         grid.piece = piece
+        grid.is_handout = self.legend.is_handout
         free_marks = np.unique(self.values[(numbers == 0) & ~is_hole]).tolist()
         if len(free_marks) == 1:
             grid.free_mark = self.name(free_marks[0])
@@ -262,6 +280,34 @@ class _Marks:
             else:
                 is_named[hole] = True
         self.make_holes(is_named)
+
+    def _has_the_given_size(self) -> bool:
+        return self.legend.has_all_holes and self.legend.size == self.table.shape
+
+    def _settle_an_answer(self) -> None:
+        """The task gives the board, so an entry that is neither a step nor the mark of a free square is wrong."""
+        if self.legend.is_handout:
+            free = [BLANK]
+            codes = [*self.open_codes(), 0]
+        else:
+            codes = [code for code in self.open_codes() if not _is_unmistakable(self.name(code))]
+            free = [BLANK, self._commonest_mark()]
+        if np.count_nonzero(self.table.is_word) > np.count_nonzero(self.values > 0) and not self.legend.is_handout:
+            return  # a block with more words than numbers is no answer at all
+        for code in (code for code in codes if self._count(code) and self.name(code) != NO_RESULT):
+            if code in free:
+                self.meanings[code] = "free"
+            elif self.name(code) == HOLE_MARK and not self._has_the_given_size():
+                self.meanings[code] = "hole"
+            else:
+                self._note_a_typo(code)
+
+    def _commonest_mark(self) -> int:
+        """In text, a square cannot be left empty, so some mark such as - stands for that."""
+        marks = [
+            code for code in self.open_codes() if re.fullmatch(r"(?!#)[\W_]+|-1", self.name(code)) or code == BLANK
+        ]
+        return max(marks, key=self._count, default=BLANK)
 
     def _find_the_piece(self, piece: str) -> None:
         """If its text also marks holes or free squares, the piece is the one a jump from the highest number."""
@@ -334,7 +380,8 @@ class _Marks:
     def _note_a_typo(self, code: int) -> None:
         self._typos += self.squares_of(code)
         self.meanings[code] = "free"
-        text = f"{quoted(self.name(code))} at {self.table.where(*self._typos[-1])} is not a whole number"
+        name = self.name(code)
+        text = f"{quoted(name)} at {self.table.where(*self._typos[-1])} {_why_no_step(name)}"
         self._flaw = self._flaw or Fault("no number", text, self._typos[-1])
 
     def _not_a_step(self, code: int) -> CellError:

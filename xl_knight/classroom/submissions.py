@@ -1,0 +1,182 @@
+"""Finds the files of a class, by name, by wildcard, in a folder or in an archive, and says whose each may be."""
+
+import glob
+import os
+import re
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from io import BytesIO
+from pathlib import Path, PurePath
+from statistics import median_low
+
+from xl_knight.errors import InputError, KnightError
+from xl_knight.reading import about_a_file, name_of, parts_in, parts_in_file
+from xl_knight.reading.parts import Part, ReadOptions
+
+MAX_FILES = 5000
+MAX_UNPACKED = 500_000_000
+_MAX_OTHER_FILE = 2_000_000  # bytes. A larger file of another kind is a photograph or a film, and is not opened
+_WORKBOOKS = (".xlsx", ".xlsm", ".ods", ".xls", ".xlsb", ".numbers")
+_TEXTS = (".csv", ".tsv", ".txt", ".json")
+_OF_THE_SYSTEM = re.compile(r"(?:\.|~\$).*|__MACOSX|Thumbs\.db|desktop\.ini")
+_MOODLE_ENDING = re.compile(r"_\d+_assignsubmission_.*")
+
+
+@dataclass
+class Submission:
+    """`path` is as the user would type it, and `place` is within the class's folder."""
+
+    path: Path
+    place: PurePath
+    was_named: bool = False  # and not merely found in a folder
+    data: bytes | None = None  # of a file in an archive
+    owner: str = ""  # the pupil, if the file does not say
+
+    @property
+    def name(self) -> str:
+        return name_of(self.path)
+
+    @property
+    def must_be_an_answer(self) -> bool:
+        return self.was_named or self.path.suffix.lower() in _WORKBOOKS
+
+    def parts(self, options: ReadOptions) -> list[Part]:
+        """An error does not name the file."""
+        if not self.must_be_an_answer and self.path.suffix.lower() not in _TEXTS and self._size() > _MAX_OTHER_FILE:
+            raise InputError("it is neither a workbook nor text.")
+        if self.data is None:
+            return parts_in_file(self.path, options)
+        return parts_in(BytesIO(self.data), len(self.data), self.path.suffix.lower(), options)
+
+    def is_the_file(self, other: Path | None) -> bool:
+        return self.data is None and other is not None and is_same_file(self.path, other)
+
+    def content(self, most: int = MAX_UNPACKED) -> bytes:
+        if self.data is not None or not os.path.isfile(self.path):
+            return (self.data or b"")[:most]
+        with self.path.open("rb") as stream:
+            return stream.read(min(most, self._size()))
+
+    def _size(self) -> int:
+        if self.data is not None:
+            return len(self.data)
+        return self.path.stat().st_size if os.path.isfile(self.path) else 0
+
+
+def is_same_file(one: Path, other: Path) -> bool:
+    return os.path.exists(one) and os.path.exists(other) and os.path.samefile(one, other)
+
+
+def find_submissions(arguments: Sequence[Path]) -> list[Submission]:
+    paths = _expanded(arguments)
+    folders = [path if os.path.isdir(path) or _is_an_archive(path) else path.parent for path in paths]
+    root = _common_folder(folders)
+    found = []
+    for path in paths:
+        if os.path.isdir(path):
+            found += [Submission(file, _within(root, file)) for file in _files_under(path)]
+        elif _is_an_archive(path):
+            found += [Submission(file, _within(root, file), data=data) for file, data in _members_of(path)]
+        else:
+            found.append(Submission(path, _within(root, path), was_named=True))
+    return found
+
+
+def name_the_owners(answers: Sequence[Submission], handout: str) -> None:
+    """Teams and Moodle give each pupil a folder, and Classroom puts the name in the file's. `handout` is its stem."""
+    level = _level_of_pupils([answer.place for answer in answers])
+    stems = Counter(answer.place.stem for answer in answers)
+    for answer in answers:
+        folders = answer.place.parent.parts
+        stem = answer.place.stem
+        if level is not None and level < len(folders):
+            name = folders[level]
+        elif folders and (stem == handout or stems[stem] > 1):
+            name = folders[-1]
+        else:
+            name = stem.removesuffix(f" - {handout}")
+        answer.owner = _MOODLE_ENDING.sub("", name)
+
+
+def _level_of_pupils(places: Sequence[PurePath]) -> int | None:
+    """Return the outermost depth that has several folders, most of them with one answer."""
+    for level in range(max((len(place.parts) for place in places), default=0) - 1):
+        counts = Counter(place.parts[: level + 1] for place in places if len(place.parts) > level + 1)
+        if len(counts) > 1 and median_low(counts.values()) == 1:
+            return level
+    return None
+
+
+def _expanded(files: Sequence[Path]) -> list[Path]:
+    """Windows leaves wildcards to the program. Excel's marker for an open file is no answer."""
+    paths = []
+    for file in files:
+        is_a_pattern = any(mark in str(file) for mark in "*?") and not os.path.lexists(file)
+        matches = glob.glob(str(file).replace("[", "[[]")) if is_a_pattern else []
+        paths += [Path(match) for match in sorted(matches)] or [file]
+    return [path for path in paths if not path.name.startswith("~$")] or paths
+
+
+def _common_folder(folders: Sequence[Path]) -> str | None:
+    try:
+        return os.path.commonpath([os.path.abspath(folder) for folder in folders])
+    except ValueError:  # they are on several drives
+        return None
+
+
+def _within(root: str | None, file: Path) -> PurePath:
+    return PurePath(os.path.relpath(file, root) if root else file.name)
+
+
+def _is_an_archive(path: Path) -> bool:
+    return path.suffix.lower() == ".zip" and os.path.isfile(path)
+
+
+def _files_under(top: Path) -> list[Path]:
+    def refuse(error: OSError) -> None:
+        raise error
+
+    files: list[Path] = []
+    for folder, folders, names in os.walk(top, onerror=refuse):
+        folders[:] = [name for name in folders if not _OF_THE_SYSTEM.fullmatch(name)]
+        files += [Path(folder, name) for name in names if not _OF_THE_SYSTEM.fullmatch(name)]
+        if len(files) > MAX_FILES:
+            raise InputError(f"{top} holds more than the limit of {MAX_FILES:,} files. Name the class's own folder.")
+    return sorted(files)
+
+
+def _members_of(path: Path) -> list[tuple[Path, bytes]]:
+    """Nothing is unpacked to the disk."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            _require_within_limits(archive)
+            return sorted((path.joinpath(*parts), archive.read(member)) for member, parts in _files_in(archive))
+    except KnightError as error:
+        raise InputError(about_a_file(str(path), error.cause)) from None
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
+        cause = "it is damaged, has a password or is packed in an unusual way. Unpack it, and name the folder."
+        raise InputError(about_a_file(str(path), cause)) from None
+
+
+def _require_within_limits(archive: zipfile.ZipFile) -> None:
+    members = [member for member in archive.infolist() if not member.is_dir()]
+    if len(members) > MAX_FILES:
+        raise InputError(f"it holds more than the limit of {MAX_FILES:,} files. Mark a class at a time.")
+    if sum(member.file_size for member in members) > MAX_UNPACKED:
+        raise InputError(
+            f"it unpacks to more than the limit of {MAX_UNPACKED // 10**6} MB. Unpack it, and name the folder."
+        )
+
+
+def _files_in(archive: zipfile.ZipFile) -> Iterator[tuple[zipfile.ZipInfo, list[str]]]:
+    from ftfy import fix_encoding
+
+    for member in archive.infolist():
+        # A Mac writes names in UTF-8 without saying so.
+        parts = re.findall(r"[^/\\:]+", fix_encoding(member.filename))
+        parts = [part for part in parts if part.strip(".")]
+        if parts and not member.is_dir() and not any(map(_OF_THE_SYSTEM.fullmatch, parts)):
+            yield member, parts
