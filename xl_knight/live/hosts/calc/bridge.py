@@ -1,5 +1,6 @@
 """Loads UNO, LibreOffice's bridge to Python, and finds or starts a Calc to talk to."""
 
+import builtins
 import os
 import re
 import secrets
@@ -41,7 +42,7 @@ def calc_version() -> str:
 def load_uno() -> Any:
     """UNO is compiled for one version of Python, and can crash any other, so this looks before it imports."""
     if find_spec("pyuno"):
-        return import_module("uno")
+        return _import_uno()
     program = require_soffice().parent
     if sys.platform != "linux":
         raise UnavailableError(
@@ -69,9 +70,18 @@ def load_uno() -> Any:
         )
     sys.path += folders
     try:
-        return import_module("uno")
+        return _import_uno()
     finally:
         del sys.path[-len(folders) :]
+
+
+def _import_uno() -> Any:
+    """It replaces Python's import with one whose errors are of another class, which breaks libraries such as tqdm."""
+    plain_import = builtins.__import__
+    try:
+        return import_module("uno")
+    finally:
+        builtins.__import__ = plain_import
 
 
 def properties(**values: object) -> tuple[Any, ...]:
