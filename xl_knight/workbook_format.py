@@ -23,6 +23,8 @@ MAX_PIECE_LENGTH = 4  # one character, which may have accents or a skin tone
 DEFAULT_DELAY_MS, MAX_DELAY_MS = 250, 60_000
 FRAME_PIXELS = 20
 _BOARD_PIXELS = 368  # 8 squares of 46, which hold the VBA's piece of 28 points
+_FEWEST_SQUARES = 3  # on a side that they fill. Larger ones could be too high for a row
+_SPARE_PIXELS = 16  # of each filling column, from which a host can make up for its rounding
 _MAX_NOTE_LENGTH = 8000  # Excel gives no longer text as a cell's formula
 SQUARE_FORMAT = "0"  # the number format of the built squares. A cell that was cut away has lost it
 
@@ -44,6 +46,17 @@ LAUNCHER_CELLS = {
 }
 BACKUP_COLUMN = "D"
 IDLE_SECONDS = 120  # after which a game's Python ends
+
+# What the panel calls a setting, where that is not its name.
+LABELS = {
+    "Delay": "Delay ms",
+    "StartSquare": "Start at",
+    "EndSquare": "End at",
+    "NumberSize": "Numbers",
+    "DeadEnds": "Dead ends",
+    "LastSeed": "Last seed",
+    "PieceFont": "Piece font",
+}
 
 # Settings and arguments, as people type them.
 YES_OR_NO = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(("no", "n", "false", "0"), False)
@@ -143,7 +156,7 @@ class Geometry(NamedTuple):
 
     @property
     def square(self) -> int:
-        return int(_BOARD_PIXELS * self.scale / max(8, *self.size))
+        return int(_BOARD_PIXELS * self.scale / max(_FEWEST_SQUARES, *self.size))
 
     @property
     def digits(self) -> int:
@@ -160,7 +173,7 @@ class Geometry(NamedTuple):
     @property
     def filler_width(self) -> float:
         room = 2 * (_BOARD_PIXELS + (0 if self.twin_cols else FRAME_PIXELS)) * self.scale
-        return (room - (self.size[1] + self.twin_cols) * self.square) / self.fillers + 1
+        return (room - (self.size[1] + self.twin_cols) * self.square) / self.fillers + _SPARE_PIXELS
 
     @property
     def filler_height(self) -> float:

@@ -71,6 +71,9 @@ class Range(cells.Range):
 
     column_width, row_height = property(fset=_set_column_width), property(fset=_set_row_height)
 
+    def width_on_screen(self):
+        return 0
+
     def clear_contents(self):
         self.raw_value = ""
 

@@ -15,7 +15,7 @@ def labels(book, files="Tour!C3:P3", ranks="Tour!B4:B15"):
 
 
 def test_size_holes_and_number_size_are_used_by_start_and_clear_keeps_the_holes(book):
-    book.type("Tour!C4", "#")
+    book.type("Tour!C7", "#")
     book.enter(
         Size="5x9", NumberSize=18, Delay=0, Rule="farthest", DeadEnds="Back up", StartSquare="i1", EndSquare="a1"
     )
@@ -31,7 +31,7 @@ def test_size_holes_and_number_size_are_used_by_start_and_clear_keeps_the_holes(
     book.enter(Size="4", NumberSize=8)
     book.press("Clear")
     assert book.ending().startswith("The Board is clear")
-    assert (book.grid(), labels(book)) == ([["#", "", "", ""], *[[""] * 4] * 3], ("abcd", [4, 3, 2, 1]))
+    assert (book.grid(), labels(book)) == ([[""] * 4] * 4, ("abcd", [4, 3, 2, 1]))  # the hole a5 is out of sight
     assert [entry for row in book.grid("Tour!C4:K8") + book.grid("PathLine") for entry in row if entry] == ["#"]
     assert book.font(0, 1)[1] == 14  # a typed step is readable, wherever the knight stood
 

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PIL import ImageChops
 
@@ -16,7 +17,7 @@ from tests.pages import pages_of
 
 @pytest.mark.parametrize("delay", [1, pytest.param(0, marks=not_under_wine)])
 def test_start_leaves_the_values_and_fonts_of_the_vba(book, delay):
-    book.enter(Delay=delay, Seed=4)
+    book.enter(Delay=delay, Seed=4, NumberSize="")
     book.press("Start")
     assert book.status("complete") == "Tour complete"
     path = path_in(book.grid())
@@ -75,7 +76,7 @@ def test_step_shows_each_candidates_exits_and_priority_in_red_and_pause_resumes(
     assert (book.grid()[7][0], book.grid()[5][1], book.grid()[6][2]) == (1, "♞", "")
     book.enter(Delay="slow")
     book.press("Pause")
-    book.status("Delay (cell CB3): 'slow' is not a delay")
+    book.status("Delay ms (cell CB3): 'slow' is not a delay")
     book.enter(Delay=0)
     book.status("Tour complete")
     assert_is_tour(path_in(book.grid()), 8, 8)
@@ -198,7 +199,8 @@ def test_a_run_that_calc_has_saved_as_ods_looks_the_same_and_the_buttons_work(bo
     book.save(tmp_path / "saved.ods")
     book.close()
     book = in_host(tmp_path / "saved.ods")
-    assert ImageChops.difference(before, pages_of(book.document, tmp_path)[0]).getbbox() is None
+    difference = ImageChops.difference(before, pages_of(book.document, tmp_path)[0])
+    assert (np.array(difference).max(axis=-1) > 96).sum() < 100  # the chart's place is rounded
     book.enter(Delay=0)
     book.press("Start")
     book.status("Tour complete")

@@ -66,7 +66,7 @@ def test_quick_clicks_and_undos_are_neither_lost_nor_reordered_even_while_python
 
 @pytest.mark.hosts("calc")
 def test_a_game_that_calc_has_saved_looks_the_same_takes_clicks_and_goes_on(book, in_host, cli, tmp_path):
-    book.enter(Size="3x5", **{"Tour!G4": "#", "Tour!G5": "#", "Tour!G6": "#"})
+    book.enter(Size="3x5", **{"Tour!G9": "#", "Tour!G10": "#", "Tour!G11": "#"})
     book.press("Play")
     for square in SMALL_TOUR[:4]:
         book.click(*square)
@@ -91,7 +91,7 @@ def test_a_game_that_calc_has_saved_looks_the_same_takes_clicks_and_goes_on(book
     ("played", "then"), [(2, "click"), *(pytest.param(*case, marks=not_under_wine) for case in RESTS)]
 )
 def test_an_idle_game_ends_its_python_and_goes_on_at_a_legal_click(book, played, then):
-    book.enter(Size="3x4", **{"Tour!D4": 4, "xl-knight!B10": "3"})
+    book.enter(Size="3x4", **{"Tour!D9": 4, "xl-knight!B10": "3"})
     book.press("Play")
     for square in SMALL_TOUR[:played]:
         book.click(*square)
@@ -120,7 +120,7 @@ def test_an_idle_game_of_format_2_is_stopped_since_its_clicks_cannot_go_on(in_ho
 
 @not_under_wine
 def test_a_game_whose_hole_was_deleted_is_not_called_complete(book):
-    book.enter(Size="3x5", **{"Tour!G4": "#", "Tour!G5": "#", "Tour!G6": "#"})
+    book.enter(Size="3x5", **{"Tour!G9": "#", "Tour!G10": "#", "Tour!G11": "#"})
     book.press("Play")
     for square in SMALL_TOUR[:-1]:
         book.click(*square)

@@ -19,7 +19,7 @@ def small(sheet):
 def test_hints_lead_from_a_random_opening_to_a_closed_tour_round_holes(sheet):
     holes = [(2, 2), (2, 3)]
     sheet.enter(Size="6", Closed="Yes")
-    sheet.put(c6="#", d6="#")
+    sheet.put(c4="#", d4="#")
     source, path = random.Random(2), [(5, 1)]
     while len(path) < 9:
         path.append(source.choice([at for at in sorted(squares_of(6, 6, holes + path)) if is_jump(at, path[-1])]))

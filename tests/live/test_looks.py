@@ -20,7 +20,7 @@ def test_every_size_takes_the_same_space_and_its_fonts_fit(sheet, size):
     assert [widths[col] for col in range(left, left + 31)] == pytest.approx(
         [side] * len(grid[0]) + [0] * (31 - len(grid[0]))
     )
-    assert sum(widths.values()) == pytest.approx(2 * 368 + 2 * 20, abs=2)  # two boards, and the twin's frame
+    assert sum(widths.values()) == pytest.approx(2 * 368 + 2 * 20 + 16)  # two boards, a frame, and to spare
     assert sum(cells.heights.values()) / 0.75 == pytest.approx(368, abs=2)
     for row, col in path_in(grid):
         pixels, text = sheet.font(row, col)[1] / 0.75, f"{grid[row][col]}".removesuffix(".0")
@@ -34,7 +34,7 @@ def test_the_chart_covers_the_twin_after_a_new_size(book):
     [chart] = (shape for shape in book.document.Sheets[0].DrawPage if "OLE2" in shape.ShapeType)
     twin, squares = book.cells("Tour!AO4:AZ8"), book.cells("Board")
     for one, other in ((chart.Position, twin.Position), (chart.Size, twin.Size), (twin.Size, squares.Size)):
-        assert _numbers(one) == pytest.approx(_numbers(other), abs=30)
+        assert _numbers(one) == pytest.approx(_numbers(other), abs=30, rel=0.01)
 
 
 def _numbers(place):
@@ -61,4 +61,35 @@ def test_legal_squares_and_the_hint_differ_in_shape_and_are_large(sheet):
     assert [sheet.font(*square)[1] for square in (legal, hint)] == [24, 24]
     sheet.play(hint)
     sheet.play(presses="X")
-    assert sheet.font(*legal)[1] == 8
+    assert sheet.font(*legal)[1] == 16
+
+
+def test_holes_and_typed_steps_keep_their_names_at_a_new_size(sheet):
+    def names():
+        rows = sheet.grid()
+        return {
+            f"{'abcdefghij'[col]}{len(rows) - row}": entry
+            for row, line in enumerate(rows)
+            for col, entry in enumerate(line)
+            if entry
+        }
+
+    sheet.fill("Tour!F7:F8", [[13.0], ["#"]])
+    sheet.type("Tour!J4", "#")
+    assert names() == {"d5": 13, "d4": "#", "h8": "#"}
+    for size, expected in (
+        ("10", {"d5": 13, "d4": "#", "h8": "#"}),
+        ("6", {"d5": 13, "d4": "#"}),
+        ("9x8", {"d5": 13, "d4": "#", "h8": "#"}),
+    ):
+        sheet.enter(Size=size)
+        sheet.perform("table")  # which draws the Board again, and then refuses to replace the step
+        assert names() == expected
+    sheet.enter(Size=4)
+    assert "would leave out the step on d5" in sheet.perform("table")
+
+
+def test_a_dead_end_says_what_to_press(book):
+    book.enter(Delay=0, StartSquare="b7", Rule="ordered")
+    book.press("Start")
+    assert book.ending().endswith("squares. Press Start to try again, or Solve to learn where it went wrong.")

@@ -45,7 +45,7 @@ def test_at_250_ms_the_ports_piece_mover_makes_every_move(sheet, clock, monkeypa
 
 
 def test_a_short_delay_paints_several_moves_at_once_and_leaves_the_same_cells(sheet, clock):
-    sheet.enter(Size="12", Rule="roth", StartSquare="a1")
+    sheet.enter(Size="12", Rule="roth", StartSquare="a1", NumberSize=8)
     sheet.perform("clear")
     sheet.enter(Delay=10)
     ending, seconds = timed(sheet, clock, "start")

@@ -1,23 +1,31 @@
 """Ctrl+Z, typing and copying, with the real mouse and keys in a Calc window."""
 
 import shutil
+from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from tests.hosts.driver import until
 from tests.hosts.window import WindowDriver, desktop_on_a_screen
 from tests.oracle import assert_is_tour, path_in
+from xl_knight import Board, export_tour, find_tour
 
 pytestmark = pytest.mark.hosts("calc")
 
 
 @pytest.fixture
-def window(uno, built, tmp_path):
+def screen(uno):
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         pytest.skip("Xvfb or xdotool is missing")
-    with desktop_on_a_screen() as (desktop, display):
-        yield WindowDriver.open(desktop, display, Path(shutil.copy(built, tmp_path)))
+    with desktop_on_a_screen() as both:
+        yield both
+
+
+@pytest.fixture
+def window(screen, built, tmp_path):
+    return WindowDriver.open(*screen, Path(shutil.copy(built, tmp_path)))
 
 
 def test_ctrl_z_takes_back_the_users_edits_and_nothing_else(window):
@@ -76,3 +84,42 @@ def test_start_in_a_read_only_workbook_says_so_at_once(window):
     window.xdotool("windowfocus", dialog.split()[-1], "key", "Return")
     assert "This workbook is read-only" in words
     assert "Press Edit Document" in words
+
+
+def box_of(is_there):
+    rows, cols = (is_there.any(axis).nonzero()[0] for axis in (1, 0))
+    return np.array([rows[0], cols[0], rows[-1] + 1, cols[-1] + 1])
+
+
+def test_each_dot_is_in_its_square_and_the_panel_stays_put(window):
+    def on_screen(colour, tolerance=8):
+        pixels = np.asarray(window.screenshot().convert("RGB")).astype(int)[105:580]
+        return np.abs(pixels - list(bytes.fromhex(colour))).max(axis=2) <= tolerance
+
+    def is_centred(size):
+        """The line reaches the middle of the outer squares on all four sides."""
+        twin = slice(415, 860)
+        squares = box_of(on_screen("CFA36E")[75:, twin])
+        half = (squares[2:] - squares[:2]) / size / 2
+        line = on_screen("1B4A7A", 25)[75:, twin]
+        return line.any() and np.abs(box_of(line) - (squares + np.r_[half - 2, 2 - half])).max() <= 3
+
+    def settings_end_at():
+        return box_of(on_screen("F2E5C8", 0)[60:80, 850:])[3]
+
+    before = settings_end_at()
+    for size in (30, 20, 5):
+        window.enter(Size=size, Delay=0, StartSquare="a1", Rule="roth")
+        window.press("Start")
+        assert window.ending().startswith("Tour complete")
+        until(partial(is_centred, size), f"the path on the squares of {size}x{size}")
+        assert settings_end_at() == pytest.approx(before, abs=6)
+
+
+@pytest.mark.parametrize("size", [8, 20])
+def test_one_step_after_another_is_typed_into_an_export(screen, tmp_path, size):
+    export_tour(find_tour(Board(size, size), seed=1), tmp_path / "it.xlsx")
+    window = WindowDriver.open(*screen, tmp_path / "it.xlsx")
+    for step in (10, 20, 30):
+        window.keys(*str(step), "Return")
+        until(lambda step=step: window.value("Step") == step, f"step {step}")

@@ -27,7 +27,7 @@ def sheet(sheet):
         ("8x9", (-1, 8), "sum", "Size 8x9 needs cell CELL"),
         ("9x8", (8, -1), 5, "Size 9x8 needs cell CELL"),
         ("6", (7, 7), 9, "would leave out the step on h1 (cell CELL)"),
-        ("6x8", (6, 0), 9, "would leave out the step on a2"),
+        ("6x8", (1, 0), 9, "would leave out the step on a7"),
         ("8x6", (0, 6), 9, "would leave out the step on g8"),
         ("31", (0, 0), "", "has room for 30x30"),
         ("8x31", (0, 0), "", "has room for 30x30"),
@@ -97,7 +97,7 @@ def test_start_keeps_typed_steps_and_names_the_buttons_for_them(sheet):
 def test_a_setting_that_cannot_be_read_is_named_with_its_cell(sheet, name, entry, words):
     sheet.enter(**{name: entry})
     ending = sheet.perform("start")
-    assert ending.startswith(f"{name} (cell {sheet.cells(name).area})")
+    assert ending.startswith(f"{label_of(sheet, name)} (cell {sheet.cells(name).area})")
     assert words in ending
     assert sheet.filled() == 0
 
@@ -191,3 +191,9 @@ def test_every_start_that_is_stopped_keeps_the_games_that_it_has_played(sheet):
     with mock.patch.object(Playback, "follow", three_games):
         assert sheet.perform("every").startswith("Stopped: 3 of 3 games made a complete tour.")
     assert (sheet.grid()[0][:3], sheet.filled()) == ([64] * 3, 3)
+
+
+def label_of(sheet, name):
+    """It stands above an everyday setting, and to the left of any other."""
+    cell = sheet.cells(name)
+    return cell(0, 1).raw_value if cell.area.top == 3 else cell(1, 0).raw_value

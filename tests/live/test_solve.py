@@ -50,7 +50,7 @@ def test_solve_gives_the_tour_of_the_command_line_and_its_seed(sheet, cli):
 @pytest.mark.parametrize(
     ("settings", "squares", "words", "selected"),
     [
-        ({"StartSquare": "a1", "EndSquare": "h8"}, {}, "There is a tour if you set EndSquare to", None),
+        ({"StartSquare": "a1", "EndSquare": "h8"}, {}, "There is a tour if you set End at to", None),
         ({"StartSquare": "a1"}, {"h8": 64}, "There is a tour if you move the last step to", None),
         ({"Size": "5", "Closed": "Yes"}, {}, "make the Board 5x6, or if you set Closed to No", None),
         ({}, {"a8": "#", "h1": "#"}, "There is a tour if you type # on", None),
@@ -79,7 +79,7 @@ def test_a_typed_end_takes_the_place_of_its_setting(sheet, setting, step, word):
 
 def test_after_a_dead_end_solve_says_how_far_to_go_back_and_then_finishes(sheet):
     sheet.enter(StartSquare="a5", Rule="ordered")
-    assert sheet.perform("start") == "Dead end after 60 of 64 squares"
+    assert sheet.perform("start").startswith("Dead end after 60 of 64 squares. Press Start")
     stuck = path_in(sheet.grid())
     step, times = map(int, re.search(r"go back to step (\d+) \(press Undo (\d+) time", sheet.perform("solve")).groups())
     assert (step + times, path_in(sheet.grid())) == (60, stuck)

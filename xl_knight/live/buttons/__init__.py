@@ -67,8 +67,10 @@ def run(book: xw.Book, action: Action, launcher: LauncherSheet | None = None) ->
 
 
 def _perform(control: RunControl, action: Action) -> Ending:
+    context = None
     try:
-        return action(ActionContext(control.book, control))
+        context = ActionContext(control.book, control)
+        return action(context)
     except StoppedError:
         return Ending("Stopped", "stopped")
     except KeyboardInterrupt:
@@ -77,7 +79,8 @@ def _perform(control: RunControl, action: Action) -> Ending:
     except WorkbookClosedError:
         raise
     except KnightError as error:
-        return Ending(error.worded(PanelWording()), "failed", error)
+        wording = PanelWording(context.panel.labels if context and error.suggestions else {})
+        return Ending(error.worded(wording), "failed", error)
     except Exception as error:
         return Ending(f"The run failed: {error!r}"[:400], "failed", error)
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import xlwings as xw
 
+from xl_knight.addresses import Area
 from xl_knight.live.buttons.panel import Panel
 from xl_knight.live.hosts.busy import optional_call, waits_for_excel
 from xl_knight.live.run import RunControl
@@ -25,6 +26,7 @@ class Keeper:
         self._panel = panel
         self._status = control.status
         self.frame: Frame | None = None
+        self.moves: dict[Area, str | float] = {}  # what a new size has still to write
         is_the_addins = control.launcher is not None and control.launcher.book.name != book.name
         # Undo, Solve and Clear came with the setting Size.
         self._launcher = control.launcher if is_the_addins or panel.output("Size") else None

@@ -1,7 +1,7 @@
 """The settings, read from their defined names as people type them, and the ways out of a failure in their words."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
@@ -20,6 +20,7 @@ from xl_knight.tours.rules.walk import VBA_ORDER
 from xl_knight.workbook_format import (
     DEFAULT_DELAY_MS,
     EXAMPLES,
+    LABELS,
     MAX_DELAY_MS,
     MAX_NUMBER_SIZE,
     MIN_NUMBER_SIZE,
@@ -112,6 +113,11 @@ class Panel:
         self._sheet = self.board.sheet.name
         self._regions: dict[str, NamedRegion | None] = {}
 
+    @property
+    def labels(self) -> Mapping[str, str]:
+        """On any other sheet than today's, a setting goes by its name."""
+        return LABELS if self.output("BoardFrame") else {}
+
     def find_board_again(self) -> NamedRegion:
         """For when the name may have been given to other cells."""
         self.board = self.board.part(list)
@@ -198,7 +204,7 @@ class Panel:
         try:
             return parse(text) if text else default
         except InputError as error:
-            raise InputError(f"{name} (cell {region.address(Square(0, 0))}): {error}") from None
+            raise InputError(f"{self.labels.get(name, name)} (cell {region.address(Square(0, 0))}): {error}") from None
 
 
 class PanelWording(Wording):
@@ -207,13 +213,21 @@ class PanelWording(Wording):
     `has_backup` says that it would bring back earlier work instead, until Play is pressed.
     """
 
-    def __init__(self, on_the_board: Collection[str] = (), last_played: int = 0, has_backup: bool = False) -> None:
+    def __init__(
+        self,
+        labels: Mapping[str, str] = LABELS,
+        on_the_board: Collection[str] = (),
+        last_played: int = 0,
+        has_backup: bool = False,
+    ) -> None:
+        self._labels = labels
         self._on_the_board = on_the_board
         self._last_played = last_played
         self._buttons = "Play, and then Undo" if has_backup else "Undo"
 
     def name(self, option: Option) -> str:
-        return _CELLS.get(option, option.replace("_", " "))
+        name = _CELLS.get(option, option.replace("_", " "))
+        return self._labels.get(name, name)
 
     def use(self, option: Option, value: str) -> str:
         if option in self._on_the_board:

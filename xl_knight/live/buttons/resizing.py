@@ -6,7 +6,7 @@ follows. Otherwise `Size` follows the Board, whose rows or columns may have been
 
 from contextlib import nullcontext
 
-from xl_knight.addresses import Area
+from xl_knight.addresses import Area, cell_at
 from xl_knight.errors import InputError, quoted
 from xl_knight.live.buttons.keeper import Keeper
 from xl_knight.live.buttons.panel import Panel
@@ -15,7 +15,7 @@ from xl_knight.live.hosts.extras import in_one_repaint
 from xl_knight.live.sheet.frame import Frame, entries_in
 from xl_knight.live.sheet.inspection import Contents, inspect_board
 from xl_knight.live.sheet.painter import refused_if_protected
-from xl_knight.live.sheet.regions import SheetRegion
+from xl_knight.live.sheet.regions import SheetRegion, as_raw
 from xl_knight.tours.cells.meaning import HOLE_MARK
 
 Size = tuple[int, int]
@@ -39,10 +39,14 @@ def redraw(panel: Panel, keeper: Keeper) -> bool:
     is_new = size != actual or actual != frame.note.size
     if is_new:
         _clear_the_path(panel, keeper, size, was_reshaped=actual != frame.note.size)
+    if size[0] != actual[0] and not keeper.moves:  # it is planned once, so that a repeat moves nothing twice
+        keeper.moves = _moves_that_keep_names(region, frame, size[0])
     with refused_if_protected(region), in_one_repaint(panel.book) if is_new else nullcontext():
         if size != actual:
             region.redefine(_area_for(region, size))
             keeper.frame = frame = Frame.around(panel.find_board_again()) or frame
+        for cell, entry in keeper.moves.items():
+            region.sheet.range(str(cell)).raw_value = entry
         frame.relabel()
         if is_new and (frames := panel.frames()):
             frame.fit(frames)
@@ -50,12 +54,36 @@ def redraw(panel: Panel, keeper: Keeper) -> bool:
         if asked not in (None, size):
             panel.write("Size", "{}x{}".format(*size))
         frame.write_note(frame.note._replace(size=size))
+    keeper.moves = {}
     return is_new
 
 
 def _area_for(region: SheetRegion, size: Size) -> Area:
     top, left, _, _ = region.box
     return Area(top, left, top + size[0] - 1, left + size[1] - 1)
+
+
+def _moves_that_keep_names(region: SheetRegion, frame: Frame, rows: int) -> dict[Area, str | float]:
+    """Return what to write so that each hole and step keeps its rank, which counts from the bottom.
+
+    A hole that is out of sight waits under the Board, in the row whose number is its rank.
+    """
+    box = region.box
+    room = entries_in(region, _area_for(region, frame.note.room))
+    ours = {cell: text for cell, text in room.items() if box.holds(cell) or text == HOLE_MARK}
+
+    def moved(cell: Area) -> Area:
+        row = cell.top - box.top
+        rank = box.rows - row if row < box.rows else row + 1
+        return cell_at(box.top + (rows - rank if rank <= rows else rank - 1), cell.left)
+
+    wanted = {moved(cell): text for cell, text in ours.items() if moved(cell) in ours or moved(cell) not in room}
+    changes = wanted | {cell: "" for cell in ours if cell not in wanted}
+    return {
+        cell: float(text) if text.isdecimal() else as_raw(text)
+        for cell, text in changes.items()
+        if ours.get(cell) != text
+    }
 
 
 def _require_room(region: SheetRegion, frame: Frame, size: Size, frames: tuple[Area, Area] | None) -> None:
@@ -84,7 +112,7 @@ def _require_room(region: SheetRegion, frame: Frame, size: Size, frames: tuple[A
 
 
 def _clear_the_path(panel: Panel, keeper: Keeper, size: Size, was_reshaped: bool) -> None:
-    """Typed steps stay in their cells, and so must not end up outside the Board."""
+    """Typed steps keep their squares, and so must not end up outside the Board."""
     look = panel.look()
     contents = inspect_board(panel.board, look.piece)
     if not contents.typed or (was_reshaped and contents.left_by_run_before_resize):
@@ -96,7 +124,7 @@ def _clear_the_path(panel: Panel, keeper: Keeper, size: Size, was_reshaped: bool
 
 def _require_steps_inside(contents: Contents, size: Size) -> None:
     for square in contents.entries:
-        if square.row >= size[0] or square.col >= size[1]:
+        if contents.board.rows - square.row > size[0] or square.col >= size[1]:
             raise InputError(
                 "Size {}x{} would leave out the step on {}. Press Clear first. Nothing was changed.".format(
                     *size, contents.region.place(square)

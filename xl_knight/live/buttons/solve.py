@@ -36,7 +36,7 @@ def solve_the_board(context: ActionContext) -> Ending:
         tour = solve(make_request(board, wishes.start, wishes.end, wishes.closed, steps, seed=wishes.seed), Deadline())
     except (NoTourError, GaveUpError) as error:
         played = len(contents.position.route) if contents.pieces else 0
-        wording = PanelWording(on_the_board, played, context.keeper.can_bring_back(contents))
+        wording = PanelWording(context.panel.labels, on_the_board, played, context.keeper.can_bring_back(contents))
         raise type(error)(error.worded(wording)) from None
     control.listen()  # Stop may have been pressed meanwhile
 

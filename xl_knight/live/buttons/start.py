@@ -48,6 +48,9 @@ def start_tour(context: ActionContext) -> Ending:
     ending = Playback(control, display, walk, rule, backs_up or request.closed, pauses).play()
     if has_an_end:
         return ending.adding("Start cannot aim for the end square. For that, press Clear and then Solve.")
+    if ending.kind == "finished" and not backs_up and not request.closed and walk.left:
+        way_out = ", or Solve to learn where it went wrong" if context.keeper.has_undo_button else ""
+        return ending.adding(f"Press Start to try again{way_out}." if control.launcher else "")
     return ending
 
 

@@ -1,4 +1,4 @@
-"""What a host may need beyond xlwings' calls. Calc's engine has these two methods, and Excel needs neither."""
+"""What a host may need beyond xlwings' calls. Calc's engine has these methods, and Excel needs none."""
 
 from contextlib import AbstractContextManager, nullcontext
 
@@ -17,3 +17,8 @@ def stretch_chart(cells: xw.Range) -> None:
     """Make the chart that begins in these cells cover them. Excel does that by itself when they change their size."""
     if stretch := getattr(cells.impl.sheet, "stretch_chart", None):
         stretch(cells.impl)
+
+
+def width_on_screen(cells: xw.Range) -> float:
+    """Return their pixels, for a host that rounds the widths that it is given. For Excel it is 0."""
+    return float(getattr(cells.impl, "width_on_screen", float)())

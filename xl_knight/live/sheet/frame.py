@@ -10,7 +10,7 @@ import xlwings as xw
 
 from xl_knight import style
 from xl_knight.addresses import Area, cell_at
-from xl_knight.live.hosts.extras import stretch_chart
+from xl_knight.live.hosts.extras import stretch_chart, width_on_screen
 from xl_knight.live.sheet.regions import SheetRegion, as_raw
 from xl_knight.tours.board import column_name
 from xl_knight.tours.cells.meaning import HOLE_MARK
@@ -54,15 +54,21 @@ class Frame:
 
     def fit(self, frames: tuple[Area, Area]) -> None:
         """Show only the rows and columns that the Board needs in these frames, at a size that keeps it all in view."""
-        (frame, twin), box = frames, self._region.box
+        frame, twin = frames
+        box = self._region.box
         geometry = Geometry((box.rows, box.cols), self.note.room)
+        fillers = Area(1, twin.right + 1, 1, twin.right + geometry.fillers)
+        up_to_the_panel = self._cells(fillers._replace(left=frame.left))
+        old_width = width_on_screen(up_to_the_panel)
         shown_twin = Area(box.top, twin.left + 1, box.bottom, twin.left + geometry.twin_cols)
         for shown, outline in ((box, frame), (shown_twin, twin)):
             self._set_widths(shown.left, shown.right, geometry.square)
             self._set_widths(shown.right + 1, outline.right - 1, 0)
         for edge in (twin.left, twin.right):
             self._set_widths(edge, edge, FRAME_PIXELS * geometry.scale if geometry.twin_cols else 0)
-        self._set_widths(twin.right + 1, twin.right + geometry.fillers, geometry.filler_width)
+        self._set_widths(fillers.left, fillers.right, geometry.filler_width)
+        if lost := old_width - width_on_screen(up_to_the_panel):  # the settings would slide away from the buttons
+            self._set_widths(fillers.left, fillers.right, max(1, geometry.filler_width + lost / fillers.cols))
         self._set_heights(box.top, box.bottom, geometry.square)
         self._set_heights(box.bottom + 1, frame.bottom - 1, 0)
         self._set_heights(frame.bottom + 1, frame.bottom + geometry.fillers, geometry.filler_height)

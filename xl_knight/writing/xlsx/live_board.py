@@ -143,7 +143,9 @@ class LiveBoard:
         for hidden in (xs, ys):
             sheet.column_dimensions[column_letters(hidden.left)].hidden = True
         chart, scale = charts.canvas(1, 1), self.geometry.scale
-        chart.series.append(charts.series("Path", sheet.title, xs, ys, [], charts.line(style.LINE, 1.25 * scale)))
+        chart.series.append(
+            charts.series("Path", charts.Source(sheet.title, xs, ys, []), charts.line(style.LINE, 1.25 * scale))
+        )
         chart.series[0].marker = charts.dots(style.LINE, round(3 * scale))
         sheet.add_chart(chart, anchor(canvas))
         self._draft.extras[sheet.title].alt_texts.insert(0, "The knight's path so far, as a line.")

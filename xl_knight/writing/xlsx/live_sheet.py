@@ -6,7 +6,6 @@ on a screen of 1366x768, which has about 1,260 by 470 pixels for cells.
 
 from typing import Literal
 
-from openpyxl.styles import Protection
 from openpyxl.worksheet.worksheet import Worksheet
 
 from xl_knight import style
@@ -17,12 +16,14 @@ from xl_knight.workbook_format import EXAMPLES
 from xl_knight.writing.xlsx.board import Layout, draw_board
 from xl_knight.writing.xlsx.controls import button
 from xl_knight.writing.xlsx.draft import (
+    UNLOCKED,
     Draft,
     Formula,
     aligned,
     fill,
     fit_to_page,
     font,
+    refuse_typing,
     select,
     set_heights,
     set_widths,
@@ -32,7 +33,9 @@ from xl_knight.writing.xlsx.panel import BUTTONS, PanelDrawer
 
 Controls = Literal["buttons", "ribbon", "delay"]
 
-_CALC_STRETCH = 7 / 7.45  # Calc's unit of width is the true width of a digit, and Excel rounds it to pixels
+_CALC_STRETCH = 7 / 7.38  # Calc's unit of width is the true width of a digit, and Excel rounds it to pixels
+# Calc scales a chart by what all the used rows lose in rounding. These points are whole pixels at 96, 100 and 120 dpi.
+_USUAL_ROW = 21.75
 _WELCOME = {
     "buttons": "Press Start to watch the knight, or Play to move it yourself.\nThe buttons need macros enabled, "
     "and the Python that built this file. Without them, go to the sheet No macros.",
@@ -52,15 +55,21 @@ def add_board_sheet(draft: Draft, board: Board, controls: Controls, host: str, d
     scale, whole = live.geometry.scale, live.whole
     sheet.sheet_view.zoomScale = round(100 / scale)
     set_widths(sheet, 1, 6 * scale)
-    set_heights(sheet, 1, 48 * scale, 4 * scale)
+    set_heights(sheet, 1, 40 * scale, 18 * scale)
+    sheet.sheet_view.showRowColHeaders = False  # a large Size leaves them no room
+    sheet.sheet_format.defaultRowHeight = _USUAL_ROW * scale
+    sheet.sheet_format.customHeight = True
     live.draw()
+    for frame, caption in ((live.frame, "The board, where the knight moves"), (live.twin, "Its path, as a line")):
+        looks = {"font": font(9 * scale, style.MUTED), "alignment": aligned("left")}
+        draft.put(sheet, cell_at(frame.top - 1, frame.left), caption, **looks)
     _add_status(draft, sheet, Area(1, whole.left, 1, whole.right), _WELCOME[controls], scale)
 
     panel = PanelDrawer(draft, sheet, whole, scale, stretch)
     panel.add_everyday_settings(str(board), delay, is_delay_alone=controls == "delay")
     if controls != "delay":
         panel.add_more_settings(has_examples=controls == "buttons")
-        panel.add_help()
+        panel.add_help(host)
         panel.add_buttons(is_on_the_ribbon=controls == "ribbon")
     live.shade(panel.cells)
     # Its cells are under all else, where inserting a row among the squares does not part them.
@@ -87,6 +96,8 @@ def add_example_sheet(draft: Draft) -> None:
     set_heights(sheet, 1, 16, 150, 190, 16)
     status = Formula("Status", "Pick an example on the sheet Tour.")
     _add_status(draft, sheet, Area(3, 2, 3, layout.framed.right), status, scale)
+    refuse_typing(sheet, cell_at(3, 2), "It shows the Status of the sheet Tour.")
+    sheet.sheet_view.showRowColHeaders = False
     shade_steps(sheet, layout.framed)
     for index, caption in enumerate(("Start", "Stop", "Pause", "Step")):
         left = layout.left - 1 + 12 * index
@@ -97,5 +108,5 @@ def add_example_sheet(draft: Draft) -> None:
 
 def _add_status(draft: Draft, sheet: Worksheet, area: Area, text: str | Formula, scale: float) -> None:
     looks: dict[str, object] = {"font": font(10 * scale, style.LINE, True), "fill": fill(style.STATUS)}
-    looks["protection"] = Protection(locked=False)  # so that it can say when the sheet has been protected
+    looks["protection"] = UNLOCKED  # so that it can say when the sheet has been protected
     draft.put(sheet, area, text, alignment=aligned("left", wrap=True, indent=1), **looks)

@@ -19,7 +19,7 @@ from xl_knight.addresses import Area, cell_at
 from xl_knight.tours.drawing.shapes import jump_diagram
 from xl_knight.tours.rules.table import RULES, WARNSDORFF
 from xl_knight.tours.rules.walk import VBA_ORDER
-from xl_knight.workbook_format import EXAMPLES, FUNCTIONS, MAX_NUMBER_SIZE
+from xl_knight.workbook_format import EXAMPLES, FUNCTIONS, LABELS, MAX_NUMBER_SIZE
 from xl_knight.writing.pictures.raster import png_of
 from xl_knight.writing.xlsx.controls import button, label
 from xl_knight.writing.xlsx.draft import (
@@ -28,14 +28,19 @@ from xl_knight.writing.xlsx.draft import (
     Value,
     aligned,
     fill,
+    fixed_anchor,
     font,
     set_heights,
     set_widths,
-    square_anchor,
 )
 
-_COLUMNS, _COLUMN_WIDTH = 6, 60  # pixels
-_BUTTON_HEIGHT, _GROUP_HEIGHT, _FIRST_GROUP = 32, 64, 90
+_COLUMNS = 6
+_NUMBER_SIZE = 16  # points
+# In pixels:
+_COLUMN_WIDTH = 60
+_BUTTON_HEIGHT = 32
+_GROUP_HEIGHT = 64
+_FIRST_GROUP = 92
 
 
 class Button(NamedTuple):
@@ -53,7 +58,7 @@ BUTTONS = {
     "Every start": Button("PlayEveryStart", "Shows how far the rule gets from each square."),
     "Accessibility": Button("ShowAccessibility", "Shows how many jumps lead to each square."),
     "Play": Button("PlayByHand", "You move the knight, by clicking squares."),
-    "Undo": Button("UndoMove", "Takes back one move."),
+    "Undo": Button("UndoMove", "Takes back one move, or brings back the game or the steps that a button has replaced."),
     "Hint": Button("GiveHint", "Shows a move that leads to a whole tour."),
     "Solve": Button("SolveBoard", "Finishes the tour, or says why it cannot."),
     "Clear": Button("ClearBoard", "Empties the steps, and keeps the holes."),
@@ -67,10 +72,20 @@ _GROUPS = {
 }
 # They are text, since a formula would start Python whenever the file was opened.
 _FUNCTION_EXAMPLES = {
-    "KNIGHTS_TOUR": '8, "a1"',
-    "KNIGHTS_SOLVE": "Board",
-    "KNIGHTS_CHECK": "Board",
-    "KNIGHTS_MOVES": "Board",
+    "KNIGHTS_TOUR": (("8", '"a1"'), "8 by 8 cells"),
+    "KNIGHTS_SOLVE": (("Board",), "as many cells as the Board has"),
+    "KNIGHTS_CHECK": (("Board",), ""),
+    "KNIGHTS_MOVES": (("Board",), "a column with a cell for each square"),
+}
+# For each host: what goes between arguments, how a grid is entered, and a word on all four.
+_FUNCTION_HELP = {
+    "calc": ("; ", "Select {}, type it, and press Ctrl+Shift+Enter.", "Type one in an empty part of any sheet."),
+    "windows": (
+        ", ",
+        "Before Excel 2021, select {} and press Ctrl+Shift+Enter.",
+        "Type one in an empty part of any sheet. Where decimals have a comma, put ; between the arguments.",
+    ),
+    "mac": (", ", "", "On a Mac they need the add-in xlwings Lite, with xl-knight as its plugin."),
 }
 _TIPS = (
     "Click a square to start there.",
@@ -81,55 +96,52 @@ _TIPS = (
 
 class Setting(NamedTuple):
     name: str
-    label: str
     value: Value
     help: str
     choices: tuple[str, ...] = ()
 
+    @property
+    def label(self) -> str:
+        return LABELS.get(self.name, self.name)
+
 
 _EVERYDAY = (
-    Setting("Size", "Size", None, "Such as 6 or 5x12. The board is drawn again when you press a button."),
-    Setting("Delay", "Delay ms", None, "The time for a move. 0 turns animation off. You can change it during a run."),
-    Setting("StartSquare", "Start at", None, "Such as e4, or click a square. Empty means a random square."),
-    Setting("EndSquare", "End at", None, "Such as h1. Solve and Hint aim for it; Start cannot."),
-    Setting("Closed", "Closed", "No", "Yes asks for a tour that ends a jump from its start.", ("No", "Yes")),
+    Setting("Size", None, "Such as 6 or 5x12. The board is drawn again when you press a button."),
+    Setting("Delay", None, "The time for a move. 0 turns animation off. You can change it during a run."),
+    Setting("StartSquare", None, "Such as e4, or click a square. Empty means a random square."),
+    Setting("EndSquare", None, "Such as h1. Solve and Hint aim for it; Start cannot."),
+    Setting("Closed", "No", "Yes asks for a tour that ends a jump from its start.", ("No", "Yes")),
     Setting(
         "NumberSize",
-        "Numbers",
-        style.VISITED.size,
-        f"Their size in points, up to {MAX_NUMBER_SIZE}. Try 18 for a projector.",
+        _NUMBER_SIZE,
+        f"Their size in points, up to {MAX_NUMBER_SIZE}. On small squares they shrink to fit.",
     ),
 )
 _EXAMPLE = Setting(
-    "Example",
     "Example",
     "None",
     "For Start. Example 1 never finishes, so press Stop. Example 2 finds a tour.",
     ("None", *EXAMPLES),
 )
 _MORE = (
-    Setting("Light", "Light", "Cream", "Pick the colour of the light squares.", (*style.LIGHT_SQUARES, "My fill")),
+    Setting("Light", "Cream", "Pick the colour of the light squares.", (*style.LIGHT_SQUARES, "My fill")),
     Setting(
-        "Dark",
         "Dark",
         "Wood",
         "The same. My fill shows any fill that you give the cells.",
         (*style.DARK_SQUARES, "My fill"),
     ),
-    Setting("Rule", "Rule", WARNSDORFF.name, "How Start chooses. Closed = Yes always uses farthest.", tuple(RULES)),
-    Setting("DeadEnds", "Dead ends", "Stop", "Whether Start goes back and tries another move.", ("Stop", "Back up")),
+    Setting("Rule", WARNSDORFF.name, "How Start chooses. Closed = Yes always uses farthest.", tuple(RULES)),
+    Setting("DeadEnds", "Stop", "Whether Start goes back and tries another move.", ("Stop", "Back up")),
     Setting(
-        "Order",
         "Order",
         VBA_ORDER,
         "Which jump wins a tie, as the diagram below numbers them.",
     ),
-    Setting("Seed", "Seed", None, "Empty means a new run each time."),
-    Setting("LastSeed", "Last seed", None, "Copy this to Seed to repeat the last run."),
-    Setting("Piece", "Piece", style.KNIGHT, "Any character but a digit."),
-    Setting(
-        "PieceFont", "Piece font", style.KNIGHT_FONT, "With Chess Alpha installed, name it here and set Piece to Œ."
-    ),
+    Setting("Seed", None, "Empty means a new run each time."),
+    Setting("LastSeed", None, "Copy this to Seed to repeat the last run."),
+    Setting("Piece", style.KNIGHT, "Any character but a digit."),
+    Setting("PieceFont", style.KNIGHT_FONT, "With Chess Alpha installed, name it here and set Piece to Œ."),
 )
 _NUMBERS = ("Delay", "NumberSize", "Seed", "LastSeed")
 
@@ -142,18 +154,18 @@ class PanelDrawer:
         self._left = boards.right + 2
         self.right, self.bottom = self._left + _COLUMNS - 1, boards.bottom
         self.cells: dict[str, Area] = {}
-        set_widths(sheet, self._left - 1, 8 * scale * stretch)
+        set_widths(sheet, self._left - 1, 4 * scale * stretch)
         set_widths(sheet, self._left, _COLUMN_WIDTH * scale * stretch, _COLUMNS)
 
     def add_everyday_settings(self, size: str, delay: int, is_delay_alone: bool) -> None:
         values: dict[str, Value] = {"Size": size, "Delay": delay}
         settings = [one for one in _EVERYDAY if one.name == "Delay" or not is_delay_alone]
         for col, setting in enumerate(settings, self._left):
-            self._put(cell_at(1, col), setting.label, 9, style.MUTED, alignment=aligned("center", "bottom"))
+            self._put(cell_at(self._boards.top - 1, col), setting.label, 9, style.MUTED, alignment=aligned())
             self._add_field(
                 cell_at(self._boards.top, col), setting._replace(value=values.get(setting.name, setting.value))
             )
-        title = label("Knight’s tour", self._place(0, 0, _COLUMNS * _COLUMN_WIDTH, 30), 18 * self._scale, style.INK)
+        title = label("Knight’s tour", self._place(0, 4, _COLUMNS * _COLUMN_WIDTH, 30), 18 * self._scale, style.INK)
         self._draft.extras[self._sheet.title].controls.append(title)
 
     def add_buttons(self, is_on_the_ribbon: bool) -> None:
@@ -181,19 +193,22 @@ class PanelDrawer:
         self.bottom = top + len(settings) + 2  # the diagram takes two rows, as one could be too high for Excel
         size, shapes = jump_diagram(60)
         diagram = Image(io.BytesIO(png_of((size, size), shapes)))
-        diagram.anchor = square_anchor(cell_at(self.bottom - 1, left + 1), round(128 * self._scale))
+        diagram.anchor = fixed_anchor(cell_at(self.bottom - 1, left + 1), (128 * self._scale,) * 2, (0, 5))
         self._sheet.add_image(diagram)
         alt_text = "The eight jumps, numbered clockwise from two up and one right."
         self._draft.extras[self._sheet.title].alt_texts.append(alt_text)
 
-    def add_help(self) -> None:
+    def add_help(self, host: str) -> None:
         """It is one cell, since the columns under the boards change with `Size`."""
         _, left, bottom, right = self._boards
         self._add_heading(Area(bottom + 1, left, bottom + 1, right), "Help")
-        entries = [(caption, one.help) for caption, one in BUTTONS.items()] + [
-            (one.label, one.help) for one in _EVERYDAY
-        ]
-        entries += [(f"={name}({example})", FUNCTIONS[name][0]) for name, example in _FUNCTION_EXAMPLES.items()]
+        entries = [(caption, one.help) for caption, one in BUTTONS.items()]
+        entries += [(one.label, one.help) for one in _EVERYDAY]
+        between, as_a_grid, about_all = _FUNCTION_HELP[host]
+        entries.append(("Functions", about_all))
+        for name, (arguments, cells) in _FUNCTION_EXAMPLES.items():
+            how = as_a_grid.format(cells) if cells else ""
+            entries.append((f"={name}({between.join(arguments)})", f"{FUNCTIONS[name][0]} {how}".strip()))
         fonts = [InlineFont(style.TEXT_FONT, sz=round(10 * self._scale, 1), b=is_bold) for is_bold in (True, False)]
         blocks = [
             TextBlock(*pair) for name, text in entries for pair in zip(fonts, (f"\n{name}", f":  {text}"), strict=True)

@@ -17,6 +17,9 @@ _CONTENTS = 1 | 2 | 4 | 16  # numbers, dates, text and formulas
 _NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")
 _MAX_ADDRESS_LENGTH = 255
 _NO_COLOUR = -1
+_SLACK = 0.008  # Calc rounds its pixels per twip to three places, and a line could lose a pixel by that
+_AVERAGE_LOSS = 0.016  # of the columns' widths, by rounding. Measured at 96 and 100 dpi
+_UNITS_PER_METRE = 100_000
 _UNITS_PER_PIXEL = 2540 / 96  # hundredths of a millimetre
 
 Colour = tuple[int, int, int]
@@ -155,12 +158,46 @@ class Range(base_classes.Range):
         Calc cuts each line down to whole pixels of the screen, but not a chart, which would then miss its squares.
         """
         self._require_unprotected()
-        screen_pixel = 100_000 / self.sheet.book.api.CurrentController.Frame.ContainerWindow.Info.PixelPerMeterX
+        is_a_width = name == "Width"
+        screen_pixel = self._pixel_across() if is_a_width else self._screen_pixel()
         whole_pixels = max(1, int(pixels * _UNITS_PER_PIXEL / screen_pixel + 0.01))
+        slack = 0.5 if is_a_width else min(0.9, _SLACK * whole_pixels)
         with self.sheet.book.without_undo():
             lines.IsVisible = pixels > 0
             if pixels:
-                lines.setPropertyValue(name, round(whole_pixels * screen_pixel) + 1)
+                lines.setPropertyValue(name, round((whole_pixels + slack) * screen_pixel) + 1)
+
+    def size_on_screen(self) -> Any:
+        """Return the size that a chart must have to cover these cells. Calc scales it by the sheet's average."""
+        size = self.api.Size
+        down = self._pixels_per_unit("Height")
+        size.Width = round(self._pixels_across() / self._pixels_per_unit("Width"))
+        size.Height = round(sum(round(row.Height * down) for row in self.api.Rows) / down)
+        return size
+
+    def width_on_screen(self) -> float:
+        return self._pixels_across() * self._pixel_across() / _UNITS_PER_PIXEL
+
+    def _pixels_across(self) -> int:
+        pixel = self._pixel_across()
+        return sum(int(column.Width / pixel) for column in self.api.Columns if column.IsVisible)
+
+    def _pixel_across(self) -> float:
+        """Widths are also scaled by how the screen's text compares with the printer's, which only the average shows."""
+        return 1 / self._pixels_per_unit("Width") / (1 + _AVERAGE_LOSS)
+
+    def _pixels_per_unit(self, side: str) -> float:
+        controller = self.sheet.book.api.CurrentController
+        pixels = getattr(controller.VisibleAreaOnScreen, side)
+        units = getattr(controller.VisibleArea, side)
+        return float(pixels / units) if min(pixels, units) > 0 else 1 / self._screen_pixel()
+
+    def _screen_pixel(self) -> float:
+        """Return its length on the sheet, at the present zoom."""
+        controller = self.sheet.book.api.CurrentController
+        return float(
+            _UNITS_PER_METRE / controller.Frame.ContainerWindow.Info.PixelPerMeterX * 100 / controller.ZoomValue
+        )
 
     def select(self) -> None:
         self.sheet.book.api.CurrentController.select(self.api)

@@ -211,7 +211,7 @@ class Sheet(base_classes.Sheet):
             corner = getattr(shape.Anchor, "CellAddress", None) if shape.ShapeType.endswith("OLE2Shape") else None
             if corner and cells.area.holds(cell_at(corner.Row + 1, corner.Column + 1)):
                 shape.Position = cells.api.Position
-                shape.Size = cells.api.Size
+                shape.Size = cells.size_on_screen()
 
     def range(self, first: Any, last: Any = None) -> Range:
         return Range(self, bounds([self._area(corner) for corner in (first, last) if corner is not None]))
