@@ -47,7 +47,7 @@ def few_moves(monkeypatch):
     monkeypatch.setattr("xl_knight.writing.xlsx.tour_workbook._moves", lambda tour, layout: iter(()))
 
 
-@pytest.mark.parametrize("size", ["8", "12", "30", "5x50", "100"])
+@pytest.mark.parametrize("size", ["8", "12", "13", "5x20"])
 def test_an_export_opens_with_all_of_its_board_in_view(cli, few_moves, size):
     cli(f"export it.xlsx --size {size}")
     book = openpyxl.load_workbook("it.xlsx")
@@ -57,12 +57,11 @@ def test_an_export_opens_with_all_of_its_board_in_view(cli, few_moves, size):
     assert book["Tour"].sheet_view.zoomScale >= 20
 
 
-@pytest.mark.parametrize(("size", "pictures"), [("32", []), ("33", [1]), ("3x51", [1]), ("3x2001", [])])
-def test_an_export_that_is_too_big_for_replay_has_a_picture_of_its_path(cli, few_moves, size, pictures):
+@pytest.mark.parametrize(("size", "pictures"), [("32", []), ("33", [1]), ("3x400", [1]), ("3x2001", [])])
+def test_an_export_that_is_too_big_for_a_chart_has_a_picture_of_its_path(cli, few_moves, size, pictures):
     cli(f"export it.xlsx --size {size}")
     book = openpyxl.load_workbook("it.xlsx")
     assert [len(sheet._images) for sheet in book if sheet.title == "Path"] == pictures
-    assert ("The sheet Path" in book["Tour"]["B3"].value) == bool(pictures)
 
 
 @pytest.mark.parametrize(("size", "formulas"), [("51", 1), ("101", 0)])

@@ -26,8 +26,8 @@ VARIANTS = {
     "one square": "export it.xlsx --size 1",
     "closed with holes": "export it.xlsx --size 5x12 --closed --without d3,e3",
     "by rule": "export it.xlsx --rule farthest",
-    "unbroken line": "export it.xlsx --size 6x43",
-    "colour scale": "export it.xlsx --size 6x51 --without a1,b1",
+    "close-up with a line": "export it.xlsx --size 6x43",
+    "close-up with colours": "export it.xlsx --size 12x90 --without a1,b1",
     "study": "study it.xlsx --sizes 5,21 --rules warnsdorff,roth --trials 2",
     "macro": "workbook it.xlsm --size 3x4",
     "formulas": "workbook it.xlsx --size 3x4 --without a1",
@@ -86,10 +86,22 @@ def assert_sound(path):
         assert all(len(shape.get("descr")) > 20 for shape in drawing.findall(".//{*}cNvPr"))
 
 
+def assert_formulas_are_guarded(path):
+    """Each is locked, or its validation refuses what is typed."""
+    for sheet in openpyxl.load_workbook(path):
+        refusing = [rule for rule in sheet.data_validations.dataValidation if rule.formula1 == "FALSE"]
+        for cell in (cell for cell in sheet._cells.values() if cell.data_type == "f"):
+            is_locked = sheet.protection.sheet and cell.protection.locked
+            assert is_locked or any(cell.coordinate in rule.sqref for rule in refusing), cell
+        assert not (sheet.protection.sheet and (sheet.protection.selectLockedCells or sheet.protection.formatCells))
+
+
 @pytest.mark.parametrize("command", VARIANTS.values(), ids=list(VARIANTS))
 def test_every_variant_is_valid(cli, validate, command):
     assert cli(command)[0] == 0
     assert_sound(command.split()[1])
+    if "addin" not in command:  # which has no formula, and which openpyxl does not open
+        assert_formulas_are_guarded(command.split()[1])
     validate(command.split()[1])
 
 
@@ -115,20 +127,27 @@ def test_results_moves_and_chart_data_are_stored_for_programs_that_do_not_calcul
     assert headings == ("Step", "Square", "From", "Cell") == tuple(book["Moves"].tables["Moves"].column_names)
     assert [sheet[cell].value for _, _, _, cell in moves] == [step for step, *_ in moves] == list(range(1, 31))
     assert [move[2] for move in moves] == [None] + [move[1] for move in moves[:-1]]
-    step = named(book, "Step")
-    assert [step.offset(down).value for down in (0, 2, 3)] == [30, "b3", 0]
+    panel = {row[-2]: row[-1] for row in sheet.values}
+    assert [named(book, "Step").value, panel["Knight on"], panel["Squares left"]] == [30, "b3", 0]
     [line, _, knight] = sheet._charts[0].series
     assert len(line.xVal.numRef.numCache.pt) == 2 * 29
     assert [float(axis.numRef.numCache.pt[0].v) for axis in (knight.xVal, knight.yVal)] == [1.5, 2.5]
     assert sheet.sheet_properties.pageSetUpPr.fitToPage
 
 
-def test_a_big_board_says_what_it_leaves_out(cli):
-    cli("export it.xlsx --size 33")
+@pytest.mark.parametrize(
+    ("size", "sheets"),
+    [
+        ("12", "Tour Moves About Replay"),
+        ("14", "Tour Close-up Moves About Replay"),
+        ("33", "Tour Close-up Path Moves About"),
+    ],
+)
+def test_the_sheets_suit_the_board_and_its_numbers_can_be_read(cli, size, sheets):
+    cli(f"export it.xlsx --size {size}")
     book = openpyxl.load_workbook("it.xlsx")
-    assert "The sheet Path draws the path" in book["Tour"]["B3"].value
-    assert [rule.type for cells in book["Tour"].conditional_formatting for rule in cells.rules] == ["colorScale"]
-    assert "Step" not in book.defined_names
+    assert (book.sheetnames, named(book, "Step").parent) == (sheets.split(), book.active)
+    assert named(book, "Board")[1][1].font.size * book["Tour"].sheet_view.zoomScale >= 900
 
 
 @pytest.mark.parametrize(
@@ -160,7 +179,8 @@ def test_step_replays_the_tour_in_calc(in_calc, tmp_path, typed, step):
     book = in_calc(tmp_path / "it.xlsx")
     book.enter(Step=typed)
     row, col = tour[step - 1]
-    _, _, name, left = book.book.names["Step"].refers_to_range.resize(4).value
+    panel = dict(book.grid("Tour!M5:N15"))
+    name, left = panel["Knight on"], panel["Squares left"]
     assert (name, left) == (f"{'abcdefgh'[col]}{5 - row}", 40 - step)
     replay = book.book.sheets["Replay"]
     assert replay.range("B2:C2").value == [col + 0.5, 4.5 - row]

@@ -17,7 +17,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from xl_knight.addresses import Area, cell_at
 from xl_knight.classroom import mark_book
-from xl_knight.classroom.mark_book import COLUMNS, FAULT_COLUMNS, FAULTS, LEFT, MARKS, RECORD, ROW_PIXELS, TOP
+from xl_knight.classroom.mark_book import COLUMNS, FAULT_COLUMNS, FAULTS, LEFT, MARKS, RECORD, ROW_PIXELS, TOP, TOTALS
 from xl_knight.classroom.register import Pupil, Register, name_order, namesakes
 from xl_knight.tours.board import counted
 from xl_knight.writing.saving import Target
@@ -152,7 +152,9 @@ class _Joiner:
             look.hidden or (look.height or 0) > ROW_PIXELS for at, look in sheet.row_dimensions.items() if at >= TOP
         )
         has_links = any(cell.hyperlink for cell in chain(*sheet.iter_rows()))
-        has_rules = sheet.conditional_formatting or sheet.data_validations.dataValidation or sheet.auto_filter.ref
+        validated = (cells for rule in sheet.data_validations.dataValidation for cells in rule.sqref.ranges)
+        has_validations = any((cells.min_col, cells.max_col) != (TOTALS.left, TOTALS.right) for cells in validated)
+        has_rules = sheet.conditional_formatting or has_validations or sheet.auto_filter.ref
         has_names = book.defined_names or sheet.defined_names or sheet.tables or sheet.print_area
         return not (has_formulas or has_merged_cells or has_odd_rows or has_links or has_rules or has_names)
 

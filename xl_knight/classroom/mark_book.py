@@ -11,7 +11,7 @@ from openpyxl.styles import Border, Side
 from openpyxl.worksheet.worksheet import Worksheet
 
 from xl_knight import style
-from xl_knight.addresses import Area, address, cell_at
+from xl_knight.addresses import MAX_ROWS, Area, address, cell_at
 from xl_knight.classroom.marking import Result
 from xl_knight.classroom.register import Pupil, Register, namesakes
 from xl_knight.classroom.scoring import Task
@@ -27,6 +27,7 @@ from xl_knight.writing.xlsx.draft import (
     fill,
     fit_to_page,
     font,
+    refuse_typing,
     set_heights,
     set_widths,
 )
@@ -37,6 +38,7 @@ FAULTS = "Faults"
 RECORD = "xl-knight"
 TOP = 6  # the first pupil's row
 LEFT = 5  # the first board's column
+TOTALS = Area(TOP, 3, MAX_ROWS, 4)
 ROW_PIXELS = 24
 COLUMNS = {"Result": 104, "Right": 46, "Wrong": 50, "Empty": 50}  # for each board, in pixels
 FAULT_COLUMNS = {"Name": 150, "File": 230, "Board": 100, "Result": 104, "What is wrong": 620}
@@ -182,6 +184,7 @@ def _add_marks(draft: Draft, tasks: Sequence[Task]) -> Worksheet:
     for index, board in enumerate(boards):
         heading = f"{board}: {to_fill[index]:,} to fill" if tasks else board
         _put_headings(draft, sheet, LEFT + len(COLUMNS) * index, heading, COLUMNS)
+    refuse_typing(sheet, TOTALS, "Change the marks at its right, and it will follow them.")
     sheet.freeze_panes = address(TOP, LEFT if len(boards) > 2 else 1)
     fit_to_page(sheet, is_one_page=False)
     sheet.page_setup.fitToWidth = -(-len(boards) // _BOARDS_ON_A_PAGE)

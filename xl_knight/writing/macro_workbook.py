@@ -25,7 +25,7 @@ def write_macro_workbook(path: Path, board: Board, host: str, force: bool = Fals
     require_live_size(board.rows, board.cols)
     draft = Draft("workbook")
     add_board_sheet(draft, board, "buttons", host, DEFAULT_DELAY_MS)
-    add_formula_tour(draft, Board(8, 8), "No macros")  # with no names, so that nothing takes it for the Board
+    add_formula_tour(draft, Board(8, 8), "No macros", is_a_sideline=True)  # with no names: it is not the Board
     add_example_sheet(draft)
     _add_launcher(draft, host)
     _save(draft, path, force)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, BinaryIO
 
-from openpyxl.styles import Border, Protection, Side
+from openpyxl.styles import Border, Side
 from openpyxl.styles.differential import DifferentialStyle
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
@@ -20,6 +20,7 @@ from xl_knight.writing.xlsx import charts
 from xl_knight.writing.xlsx.board import Layout, draw_board
 from xl_knight.writing.xlsx.charts import moves_of
 from xl_knight.writing.xlsx.draft import (
+    UNLOCKED,
     Draft,
     add_conditional_formats,
     aligned,
@@ -28,6 +29,7 @@ from xl_knight.writing.xlsx.draft import (
     fill,
     fit_to_page,
     font,
+    protect,
     select,
     set_heights,
     set_widths,
@@ -36,7 +38,6 @@ from xl_knight.writing.xlsx.package import write_package
 
 _STATUS_ROW, _SETTINGS_ROW, _TOP = 5, 7, 10
 _MIN_WIDTH = 760  # pixels, for the rules
-_UNLOCKED = Protection(locked=False)
 _STATES = {"wrong": style.WRONG, "knight": style.END, "legal": style.LEGAL, "cut": style.CUT_OFF}
 
 
@@ -86,7 +87,7 @@ def _add_task(draft: Draft, task: Task) -> None:
         if cell.value:
             cell.font = font(layout.points, style.GIVEN.colour, bold=True)
         else:
-            cell.font, cell.protection = font(layout.points), _UNLOCKED
+            cell.font, cell.protection = font(layout.points), UNLOCKED
         draft.put(sheet, cell_at(beside.top + square.row, beside.left + square.col), referee.exits(square, hints))
     for squares in (layout.squares, beside.squares):
         state = referee.state_under(squares)
@@ -94,7 +95,8 @@ def _add_task(draft: Draft, task: Task) -> None:
             sheet, squares, {f'{state}="{name}"': DifferentialStyle(fill=fill(rgb)) for name, rgb in _STATES.items()}
         )
     _add_path_so_far(draft, sheet, referee, beside)
-    sheet.protection.sheet = sheet.protection.objects = True
+    protect(sheet)
+    sheet.protection.objects = True
     select(sheet, cell_at(_SETTINGS_ROW, layout.left + 1))
     _print_on_one_page(sheet, Area(1, 1, layout.framed.bottom, right))
 
@@ -109,7 +111,7 @@ def _add_name_and_hints(draft: Draft, sheet: Worksheet, layout: Layout, beside: 
     """Return the cell of Hints."""
     row = _SETTINGS_ROW
     label = {"font": font(10, style.MUTED), "alignment": aligned("left")}
-    field = {"font": font(11, bold=True), "fill": fill(style.INPUT), "protection": _UNLOCKED}
+    field = {"font": font(11, bold=True), "fill": fill(style.INPUT), "protection": UNLOCKED}
     draft.put(sheet, Area(row, 2, row, layout.left), NAME_LABEL, **label)
     name, line = Area(row, layout.left + 1, row, layout.framed.right), Border(bottom=Side("thin", "FF" + style.INK))
     draft.put(sheet, name, None, number_format="@", border=line, alignment=aligned("left"), **field)
@@ -134,7 +136,7 @@ def _add_path_so_far(draft: Draft, sheet: Worksheet, referee: Referee, layout: L
         ("Steps", "step", referee.dots(), charts.line(None)),
     ):
         xs, ys = referee.area(f"{prefix}_x"), referee.area(f"{prefix}_y")
-        chart.series.append(charts.series(name, sheet.title, xs, ys, points, stroke))
+        chart.series.append(charts.series(name, charts.Source(sheet.title, xs, ys, points), stroke))
     chart.series[-1].marker = charts.dots(style.LINE, 6)
     sheet.add_chart(chart, anchor(layout.squares))
     draft.extras[sheet.title].alt_texts.append("The knight's path so far, as a line.")
@@ -166,7 +168,9 @@ def _add_solution(draft: Draft, task: Task, puzzle: Puzzle, key: Key) -> None:
         for row, point in enumerate(points, 1):
             draft.put(sheet, cell_at(row, cells.left), point and point[axis])
     chart = charts.canvas(tour.board.cols, tour.board.rows)
-    chart.series.append(charts.series("Path", sheet.title, xs, ys, points, charts.line(style.LINE, 1.25)))
+    chart.series.append(
+        charts.series("Path", charts.Source(sheet.title, xs, ys, points), charts.line(style.LINE, 1.25))
+    )
     sheet.add_chart(chart, anchor(layout.squares))
     draft.extras[sheet.title].alt_texts.append("The solution's path, as a line.")
     _print_on_one_page(sheet, Area(1, 1, beside.bottom, right))

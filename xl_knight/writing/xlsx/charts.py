@@ -5,7 +5,7 @@ There a square is one unit, from the bottom left.
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from openpyxl.chart import ScatterChart
 from openpyxl.chart.data_source import AxDataSource, NumData, NumDataSource, NumRef, NumVal
@@ -28,18 +28,27 @@ HIDDEN = -1  # outside the plot; unlike #N/A, no program shows it as an error
 Point = tuple[float, float]
 
 
+class Source(NamedTuple):
+    """The cells of a line, whose values now are `points`. None is a gap."""
+
+    sheet: str
+    xs: Area
+    ys: Area
+    points: Points
+
+
 def line(colour: str | None, points: float = 1, dash: Any = None) -> LineProperties:
     if colour is None:
         return LineProperties(noFill=True)
     return LineProperties(solidFill=colour, w=round(points * _EMU_PER_POINT), cap="rnd", round=True, prstDash=dash)
 
 
-def dots(colour: str, size: int, symbol: Any = "circle") -> Marker:
-    return Marker(symbol, size=size, spPr=GraphicalProperties(solidFill=colour, ln=line(colour)))
+def dots(colour: str, size: int, symbol: Any = "circle", outline: str | None = None) -> Marker:
+    return Marker(symbol, size=size, spPr=GraphicalProperties(solidFill=colour, ln=line(outline or colour)))
 
 
-def series(name: str, sheet: str, xs: Area, ys: Area, points: Points, stroke: LineProperties) -> XYSeries:
-    """A line through the cells `xs` and `ys`, whose values now are `points`. None is a gap."""
+def series(name: str, source: Source, stroke: LineProperties) -> XYSeries:
+    sheet, xs, ys, points = source
 
     def cells(area: Area, axis: int) -> NumRef:
         values = [NumVal(index, v=point[axis]) for index, point in enumerate(points) if point]

@@ -1,11 +1,13 @@
 """Buttons, labels and scroll bars. A workbook keeps form controls in VML, which openpyxl cannot write."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from html import escape
 from typing import NamedTuple
 
 from xl_knight import style
 from xl_knight.addresses import Area
+
+Corner = Callable[[int, int], tuple[float, float]]  # the pixels that so many columns and rows take
 
 _FACES = {
     "Button": ' o:button="t" fillcolor="buttonFace [67]" strokecolor="windowText [64]"',
@@ -53,9 +55,9 @@ def scroll_bar(sheet: str, cell: Area, last: int, place: tuple[int, ...]) -> Con
     return Control("Scroll", place, "Scroll through the steps of the tour", "", settings)
 
 
-def vml(controls: Sequence[Control], drawing: int) -> bytes:
+def vml(controls: Sequence[Control], drawing: int, corner_of: Corner) -> bytes:
     """`drawing` numbers the sheet's VML part from 1. Each part owns 1,024 shape ids."""
-    shapes = "".join(_shape(control, 1024 * drawing + number) for number, control in enumerate(controls, 1))
+    shapes = "".join(_shape(control, 1024 * drawing + number, corner_of) for number, control in enumerate(controls, 1))
     return (
         '<xml xmlns:v="urn:schemas-microsoft-com:vml" xmlns:o="urn:schemas-microsoft-com:office:office" '
         'xmlns:x="urn:schemas-microsoft-com:office:excel">'
@@ -66,13 +68,25 @@ def vml(controls: Sequence[Control], drawing: int) -> bytes:
     ).encode()
 
 
-def _shape(control: Control, number: int) -> str:
+def _position(control: Control, corner_of: Corner) -> str:
+    """Excel and Calc go by a control's anchor, but Gnumeric by its style."""
+    edges = []
+    for col, right, row, down in (control.place[:4], control.place[4:]):
+        x, y = corner_of(col, row)
+        edges += [x + right, y + down]
+    left, top, right_edge, bottom = (0.75 * pixels for pixels in edges)
+    return (
+        f"margin-left:{left:.0f}pt;margin-top:{top:.0f}pt;width:{right_edge - left:.0f}pt;height:{bottom - top:.0f}pt"
+    )
+
+
+def _shape(control: Control, number: int, corner_of: Corner) -> str:
     face = _FACES.get(control.kind, "")
     # These two mean the opposite of their names: the control neither moves nor stretches with the cells.
     floating = "<x:MoveWithCells/><x:SizeWithCells/>" if control.caption else ""
     return (
         f'<v:shape id="_x0000_s{number}" type="#_x0000_t201" alt="{escape(control.alt_text)}" '
-        f'style="position:absolute;margin-left:0;margin-top:0;width:72pt;height:24pt;z-index:{number % 1024}"{face} '
+        f'style="position:absolute;{_position(control, corner_of)};z-index:{number % 1024}"{face} '
         f'o:insetmode="auto"><o:lock v:ext="edit" rotation="t"/>{control.caption}'
         f'<x:ClientData ObjectType="{control.kind}">{floating}<x:Anchor>{", ".join(map(str, control.place))}</x:Anchor>'
         f"<x:PrintObject>False</x:PrintObject>{control.settings}</x:ClientData></v:shape>"

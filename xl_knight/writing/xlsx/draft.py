@@ -11,11 +11,13 @@ from openpyxl.cell import Cell
 from openpyxl.drawing.spreadsheet_drawing import AnchorMarker, OneCellAnchor, TwoCellAnchor
 from openpyxl.drawing.xdr import XDRPositiveSize2D
 from openpyxl.formatting.rule import Rule
-from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
+from openpyxl.styles import Alignment, Border, Font, PatternFill, Protection, Side
 from openpyxl.styles.differential import DifferentialStyle
+from openpyxl.utils import column_index_from_string
 from openpyxl.utils.indexed_list import IndexedList
 from openpyxl.utils.units import pixels_to_EMU
 from openpyxl.workbook.defined_name import DefinedName
+from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.table import Table, TableStyleInfo
 from openpyxl.worksheet.worksheet import Worksheet
 
@@ -25,6 +27,8 @@ from xl_knight.writing.xlsx.controls import Control
 
 POINTS_PER_PIXEL = 0.75
 _PIXELS_PER_DIGIT = 7  # of Arial 10, the unit of a column's width
+
+UNLOCKED = Protection(locked=False)
 
 Result = str | float | bool
 Value = Result | None
@@ -50,6 +54,7 @@ class Extras:
     results: dict[str, Result] = field(default_factory=dict)
     digits_as_text: list[Area] = field(default_factory=list)  # Excel would mark them with a green triangle
     controls: list[Control] = field(default_factory=list)
+    last_row: int = 0  # of a panel, under which the rows are hidden
     alt_texts: list[str] = field(default_factory=list)  # of the charts, then the pictures
 
 
@@ -80,12 +85,22 @@ def anchor(area: Area) -> Any:
     )
 
 
-def square_anchor(corner: Area, pixels: int) -> Any:
-    """Tie a drawing to one cell. It keeps its size when rows or columns are inserted."""
-    side = pixels_to_EMU(pixels)
-    return OneCellAnchor(
-        AnchorMarker(corner.left - 1, 0, corner.top - 1, pixels_to_EMU(5)), XDRPositiveSize2D(side, side)
-    )
+def fixed_anchor(corner: Area, size: tuple[float, float], offset: tuple[float, float] = (0, 0)) -> Any:
+    """Tie a drawing to one cell, with its size and offset in pixels. It keeps those when rows or columns change."""
+    right, down = map(pixels_to_EMU, offset)
+    marker = AnchorMarker(corner.left - 1, right, corner.top - 1, down)
+    return OneCellAnchor(marker, XDRPositiveSize2D(*map(pixels_to_EMU, size)))
+
+
+def corner_of(sheet: Worksheet, col: int, row: int) -> tuple[float, float]:
+    """Return how many pixels lie to the left of so many columns, and above so many rows."""
+    across = 0.0
+    for letters, span in sheet.column_dimensions.items():
+        first = span.min or column_index_from_string(letters)
+        if not span.hidden:
+            across += max(0, min(span.max or first, col) + 1 - first) * span.width * _PIXELS_PER_DIGIT
+    lines = (line for number, line in sheet.row_dimensions.items() if number <= row and not line.hidden)
+    return across, sum(line.height or 0 for line in lines) / POINTS_PER_PIXEL
 
 
 def add_conditional_formats(sheet: Worksheet, area: Area, looks: Mapping[str, DifferentialStyle]) -> None:
@@ -144,6 +159,26 @@ def select(sheet: Worksheet, cell: Area) -> None:
 def printable(text: str) -> str:
     """A cell cannot hold control characters."""
     return "".join(mark if mark.isprintable() or mark == "\n" else "?" for mark in text)
+
+
+def protect(sheet: Worksheet) -> None:
+    """Lock its cells, with no password. They can still be copied and formatted."""
+    rules = sheet.protection
+    rules.sheet = True
+    rules.formatCells = rules.formatColumns = rules.formatRows = False  # these say what is forbidden
+
+
+def refuse_typing(sheet: Worksheet, area: Area, advice: str) -> None:
+    """Guard formulas on a sheet that cannot be protected, because it is to be sorted or painted."""
+    message = f"This cell is a formula. {advice}"
+    sheet.add_data_validation(DataValidation("custom", "FALSE", showErrorMessage=True, error=message, sqref=str(area)))
+
+
+def end_at_row(sheet: Worksheet, last: int) -> None:
+    """Hide all rows under this one. In Excel, Enter then has nowhere to go from a cell of the last row."""
+    sheet.sheet_format.zeroHeight = True
+    for row in range(last + 1, sheet.max_row + 1):
+        sheet.row_dimensions[row].hidden = True
 
 
 def stored(result: Result) -> tuple[str, str]:

@@ -19,6 +19,7 @@ from xl_knight.writing.xlsx import charts
 from xl_knight.writing.xlsx.board import HOLE_FILL, Layout, draw_board
 from xl_knight.writing.xlsx.draft import (
     HEADING_LOOK,
+    UNLOCKED,
     Draft,
     Formula,
     add_conditional_formats,
@@ -27,17 +28,21 @@ from xl_knight.writing.xlsx.draft import (
     fill,
     fit_to_page,
     font,
+    protect,
     set_heights,
     set_widths,
     styled_cell,
 )
 from xl_knight.writing.xlsx.replay import (
+    AS_THE_KNIGHT,
     PanelEntry,
     add_path_chart,
     add_step_panel,
+    finish_with_a_panel,
     hide_later_numbers,
     open_sheet,
     replay_layout,
+    zoom_for,
 )
 from xl_knight.writing.xlsx.steps_sheet import (
     COLUMNS,
@@ -60,8 +65,13 @@ _EXPLANATION = (
 )
 
 
-def add_formula_tour(draft: Draft, board: Board, title: str) -> dict[str, tuple[Worksheet, Area]]:
-    """Add the two sheets, and return the cells for each name. No formula needs the names."""
+def add_formula_tour(
+    draft: Draft, board: Board, title: str, is_a_sideline: bool = False
+) -> dict[str, tuple[Worksheet, Area]]:
+    """Add the two sheets, and return the cells for each name. No formula needs the names.
+
+    Beside a live Board, the sheet of steps is hidden, so that nobody takes it for that Board's.
+    """
     if max(board.rows, board.cols) > MAX_SIDE:
         raise InputError(
             f"The {board} board is too big for formulas: the limit is {MAX_SIDE}x{MAX_SIDE}. "
@@ -72,13 +82,18 @@ def add_formula_tour(draft: Draft, board: Board, title: str) -> dict[str, tuple[
     layout = replay_layout(whole)
     if layout.numbers_in_corners:
         layout = layout._replace(points=17)  # the exits must be legible at the zoom that fits
-    sheet, scale = open_sheet(draft, title, layout, has_panel=True)
+    sheet, scale = open_sheet(draft, title, zoom_for(layout, has_panel=True))
     draw_board(draft, sheet, layout, Position.of(whole))
     cells = _add_settings(draft, sheet, layout, board, seed, scale)
     table = StepsTable("Steps", board, seed, {name: cell.absolute(title) for name, cell in cells.items()})
-    _add_steps(draft, table)
+    _add_steps(draft, table, title)
+    if is_a_sideline:
+        draft.book[table.title].sheet_state = "hidden"
 
-    note = "Change a setting to change the tour. At an earlier step, red numbers are exits. Steps explains each move."
+    steps = "The hidden sheet Steps" if is_a_sideline else "Steps"
+    note = (
+        f"Change a setting to change the tour. At an earlier step, red numbers are exits. {steps} explains each move."
+    )
     cells |= {"Board": layout.squares, "Status": cell_at(2, 2)}
     draft.put(
         sheet,
@@ -98,7 +113,8 @@ def add_formula_tour(draft: Draft, board: Board, title: str) -> dict[str, tuple[
         draft.put(sheet, cell_at(layout.top + square.row, layout.left + square.col), entry)
     _add_replay(draft, sheet, layout, table, board, cells["Step"])
     fit_to_page(sheet)
-    sheet.print_area = str(Area(1, 1, max(layout.framed.bottom, cells["Holes"].bottom + 1), cells["Step"].left))
+    sheet.print_area = str(Area(1, 1, draft.extras[title].last_row, cells["Step"].left))
+    finish_with_a_panel(draft, sheet)
     return {name: (sheet, area) for name, area in cells.items()}
 
 
@@ -118,7 +134,12 @@ def _add_settings(
         (
             labels.get(name, name),
             value,
-            {**field, "number_format": "0" if name == "Seed" else "@", "alignment": aligned(wrap=True)},
+            {
+                **field,
+                "protection": UNLOCKED,
+                "number_format": "0" if name == "Seed" else "@",
+                "alignment": aligned(wrap=True),
+            },
         )
         for name, value in settings.items()
     ]
@@ -131,10 +152,16 @@ def _add_settings(
     return cells
 
 
-def _add_steps(draft: Draft, table: StepsTable) -> None:
+def _add_steps(draft: Draft, table: StepsTable, tour_sheet: str) -> None:
     sheet = draft.sheet(table.title)
     set_heights(sheet, 1, 32)
-    draft.put(sheet, cell_at(1, 1), "Why each move was chosen", font=font(16, bold=True), alignment=aligned("left"))
+    draft.put(
+        sheet,
+        cell_at(1, 1),
+        f"Why each move on the sheet {tour_sheet} was chosen",
+        font=font(16, bold=True),
+        alignment=aligned("left"),
+    )
     for row, line in enumerate(_EXPLANATION, 2):
         draft.put(sheet, cell_at(row, 1), line, font=font(10, style.MUTED))
     jumps = [
@@ -154,6 +181,7 @@ def _add_steps(draft: Draft, table: StepsTable) -> None:
     add_conditional_formats(sheet, rows._replace(left=3, right=2 + len(JUMPS)), is_fewest)
     sheet.freeze_panes = f"A{FIRST_ROW}"
     fit_to_page(sheet, is_wide=False, is_one_page=False)
+    protect(sheet)
 
 
 def _status(table: StepsTable, board: Board) -> Formula:
@@ -245,9 +273,7 @@ def _shade(sheet: Worksheet, layout: Layout, table: StepsTable, exits: Area, sho
         as_exits = NumberFormat(201 + count, ";".join([f'"{count}"'] * 4))
         look = DifferentialStyle(Font(color="FF" + style.HINT.colour), as_exits, fill(style.PAPER))
         looks[f"COUNTIF({exits.absolute()},10*({place})+{count})>0"] = look
-    looks[f"AND({square}={shown},{shown}={last})"] = DifferentialStyle(
-        fill=fill(style.END), numFmt=NumberFormat(200, ";;;")
-    )
+    looks[f"AND({square}={shown},{shown}={last})"] = DifferentialStyle(fill=fill(style.END), numFmt=AS_THE_KNIGHT)
     looks[f"AND({square}=1,{shown}>1)"] = DifferentialStyle(fill=fill(style.START))
     add_conditional_formats(sheet, layout.squares, looks)
     hide_later_numbers(sheet, layout, shown, len(layout.board) + 1)

@@ -6,6 +6,7 @@ That is: formula results, form controls, macros and the ribbon, alt texts, strea
 import io
 import posixpath
 import zipfile
+from functools import partial
 from typing import Any, BinaryIO
 from xml.etree.ElementTree import Element, SubElement, fromstring
 
@@ -14,8 +15,8 @@ from openpyxl.worksheet._writer import WorksheetWriter
 from openpyxl.writer.excel import ExcelWriter
 
 from xl_knight.writing import seal
-from xl_knight.writing.xlsx.controls import vml
-from xl_knight.writing.xlsx.draft import Draft, Extras, stored
+from xl_knight.writing.xlsx.controls import Corner, vml
+from xl_knight.writing.xlsx.draft import Draft, Extras, corner_of, stored
 from xl_knight.writing.xlsx.streaming import write_with_block, xml_of
 
 _MICROSOFT = "http://schemas.microsoft.com/office/2006/relationships"
@@ -111,7 +112,7 @@ def write_package(draft: Draft, stream: BinaryIO) -> None:
         _add_results(parts, sheet, extras)
         _allow_digits_as_text(parts, sheet, extras)
         _add_alt_texts(parts, sheet, extras)
-        _add_controls(parts, sheet, number, extras)
+        _add_controls(parts, sheet, number, extras, partial(corner_of, draft.book[title]))
         if extras.block:
             blocks[sheet] = extras.block
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
@@ -172,13 +173,14 @@ def _add_alt_texts(parts: Parts, sheet: str, extras: Extras) -> None:
         drawing = parts.tree(parts.related(sheet, f"{OFFICE}/drawing"))
         for shape, text in zip(drawing.iter("cNvPr"), extras.alt_texts, strict=True):
             shape.set("descr", text)
+        drawing[:] = sorted(drawing, key=lambda anchor: anchor.find("pic") is None)  # a chart lies over a picture
 
 
-def _add_controls(parts: Parts, sheet: str, number: int, extras: Extras) -> None:
+def _add_controls(parts: Parts, sheet: str, number: int, extras: Extras, corner: Corner) -> None:
     if extras.controls:
         name = f"drawings/vmlDrawing{number}.vml"
         content_type = "application/vnd.openxmlformats-officedocument.vmlDrawing"
-        parts.add(f"xl/{name}", vml(extras.controls, number), content_type)
+        parts.add(f"xl/{name}", vml(extras.controls, number, corner), content_type)
         link = parts.relate(sheet, f"{OFFICE}/vmlDrawing", f"../{name}")
         _insert_before(parts.tree(sheet), Element("legacyDrawing", {f"{{{OFFICE}}}id": link}), ("tableParts",))
 

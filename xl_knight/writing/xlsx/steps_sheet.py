@@ -224,6 +224,8 @@ class StepsTable:
         typed_rule, typed_start = (f"LOWER(TRIM({given[name]}))" for name in ("Rule", "StartSquare"))
         rule_number = "+".join(f'{number}*({typed_rule}="{name}")' for number, name in enumerate(RULE_NAMES, 1))
         drawn = f"INT({squares}*(MOD({self.total(_TOTALS[-1])}*{_MULTIPLIER},{_MODULUS})/{_MODULUS}))+1"
+        # MATCH takes ? and * as wildcards.
+        named = f"IF(EXACT(INDEX({names},MATCH({start},{names},0)),{start}),MATCH({start},{names},0),0)"
         has_each_digit = ",".join(f'ISNUMBER(FIND("{digit}",{order}))' for digit in range(1, 9))
         problems = {
             f'AND(TRIM({holes})<>"",2*SUM({self.all("named")})<>LEN({holes})-LEN(SUBSTITUTE({holes}," ","")))': (
@@ -235,8 +237,8 @@ class StepsTable:
             f"NOT(AND(LEN({order})=8,{has_each_digit}))": (
                 f"Order cannot be read. Give the digits 1 to 8 once each, such as {VBA_ORDER}."
             ),
-            f"{first}=0": "StartSquare cannot be read. Give a square of this board, such as a1, or leave it empty.",
-            f"INDEX({self.all('named')},{first})>0": "StartSquare is a hole. Choose another square.",
+            f"{first}=0": "Start square cannot be read. Give a square of this board, such as a1, or leave it empty.",
+            f"INDEX({self.all('named')},{first})>0": "Start square is a hole. Choose another square.",
         }
         problem = '""'
         for test, words in reversed(problems.items()):
@@ -252,7 +254,7 @@ class StepsTable:
             ),
             "start": Formula(f'IF(OR({typed_start}="random",{typed_start}="any"),"",{typed_start})', ""),
             "first": Formula(
-                f'IFERROR(IF({start}="",MATCH({drawn},{self.all("counted")},0),MATCH({start},{names},0)),0)',
+                f'IFERROR(IF({start}="",MATCH({drawn},{self.all("counted")},0),{named}),0)',
                 self._squares.index(self.steps[0].square) + 1,
             ),
             "reached": Formula(f'COUNTIF({self.all("place")},">0")', len(self.steps)),

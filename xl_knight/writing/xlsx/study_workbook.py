@@ -113,7 +113,7 @@ def _add_summary(draft: Draft, study: Study, rates: dict[tuple[int, str], Rate])
             draft.put(sheet, cell_at(row, col + 1), runs, number_format="#,##0", **_CELL)
             draft.put(sheet, cell_at(row, col + 2), interval and f"{100 * interval[0]:.1f}–{interval[1]:.1%}", **_CELL)
         xs, ys = (Area(top + 2, at, top + 1 + len(sizes), at) for at in (2, col))
-        chart.series.append(charts.series(rule, sheet.title, xs, ys, shares, charts.line(colour, 2)))
+        chart.series.append(charts.series(rule, charts.Source(sheet.title, xs, ys, shares), charts.line(colour, 2)))
         chart.series[-1].marker = charts.dots(colour, 7, marker)
     chart.x_axis.title, chart.y_axis.title = "Side of the board", "Runs that make a tour"
     chart.x_axis.title.overlay = chart.y_axis.title.overlay = chart.legend.overlay = False

@@ -1,6 +1,7 @@
 """The exported workbook: the board, a panel for replay, the moves, and how to make it again."""
 
 import io
+import math
 from collections.abc import Iterator
 from typing import BinaryIO
 
@@ -16,7 +17,9 @@ from xl_knight.tours.features import description
 from xl_knight.tours.tour import Tour, summary
 from xl_knight.workbook_format import MIN_ZOOM
 from xl_knight.writing.text import for_a_shell, options_that_repeat
-from xl_knight.writing.xlsx.board import END_LOOK, FRAME_HEIGHT, HOLE_LOOK, START_LOOK, Layout, draw_board
+from xl_knight.writing.xlsx.board import END_LOOK, HOLE_LOOK, START_LOOK, Layout, draw_board
+from xl_knight.writing.xlsx.close_up import TITLE as CLOSE_UP
+from xl_knight.writing.xlsx.close_up import add_close_up
 from xl_knight.writing.xlsx.draft import (
     Draft,
     Formula,
@@ -27,75 +30,128 @@ from xl_knight.writing.xlsx.draft import (
     set_heights,
     set_widths,
 )
+from xl_knight.writing.xlsx.overview import MAX_LINE_SQUARES
 from xl_knight.writing.xlsx.package import write_package
 from xl_knight.writing.xlsx.replay import (
-    HEADING_HEIGHTS,
+    DATA_SHEET,
     SHOWN_STEP,
     WINDOW,
     PanelEntry,
     add_replay,
     add_step_panel,
+    finish_with_a_panel,
     open_sheet,
     replay_layout,
+    zoom_for,
 )
 
-MAX_REPLAY_SQUARES, MAX_REPLAY_SIDE = 1024, 50
 MAX_MOVES = 160_000
 _MOVES_ON_A_PAGE = 81
-_MIN_SHRUNK_SHARE = 0.3  # of a square's usual size, at which its number can still be read by zooming in
+_MIN_POINTS_AS_SEEN = 9
+_MIN_PIXELS_AS_SEEN = 28  # of a square that holds three such digits, and the line
+_COLOURS = "the colour runs from yellow (first step) to blue (last)."
 
 
 def write_workbook(tour: Tour, file_name: str, stream: BinaryIO) -> None:
-    board, draft = tour.board, Draft("export")
-    has_replay = board.rows * board.cols <= MAX_REPLAY_SQUARES and max(board.rows, board.cols) <= MAX_REPLAY_SIDE
-    has_picture = (
-        not has_replay
-        and board.rows * board.cols <= MAX_PICTURE_SQUARES
-        and max(board.rows, board.cols) <= MAX_PICTURE_SIDE
-    )
-    layout = replay_layout(board) if has_replay else _large_layout(tour)
-    sheet, scale = open_sheet(draft, "Tour", layout, has_replay)
+    board = tour.board
+    draft = Draft("export")
     draft.book.properties.title = f"Knight’s tour of the {board} board"
-    draw_board(draft, sheet, layout, tour.position)
-    draft.name("Board", sheet, layout.squares)
-    _add_heading(draft, sheet, tour, _note(tour, has_replay, has_picture), scale)
-    if has_picture:
-        _add_picture(draft, tour)
+    layout = replay_layout(board)
+    zoom = zoom_for(layout, has_panel=True)
+    if _is_legible_in_one_view(layout, zoom):
+        points = max(layout.points, math.ceil(100 * _MIN_POINTS_AS_SEEN / zoom))
+        _add_board_with_replay(draft, tour, layout._replace(points=points), zoom)
+    elif len(tour) <= MAX_MOVES:
+        layout = _add_board_with_close_up(draft, tour)
+    else:
+        layout = _add_huge_board(draft, tour)
     if len(tour) <= MAX_MOVES:
         draft.table_sheet("Moves", ("Step", "Square", "From", "Cell"), len(tour), _moves(tour, layout))
         _explain_moves(draft, tour)
     _add_about(draft, tour, file_name)
-    if has_replay:
-        _add_panel(draft, sheet, layout, tour, scale)
-    else:
-        first, middle, last = style.SCALE
-        rule = ColorScaleRule("num", 1, first, "num", len(tour) // 2, middle, "num", len(tour), last)
-        sheet.conditional_formatting.add(str(layout.squares), rule)
-    fit_to_page(sheet, is_wide=board.cols * (1.3 if has_replay else 0.9) >= board.rows)
+    if DATA_SHEET in draft.book:
+        draft.book.move_sheet(DATA_SHEET, len(draft.book.sheetnames))
     write_package(draft, stream)
 
 
-def _large_layout(tour: Tour) -> Layout:
-    usual = 10 + 6 * len(str(len(tour)))
-    # The zoom has a limit, so the squares shrink if that brings all of the board into view.
-    width, height = ((side - sum(HEADING_HEIGHTS)) * 100 // MIN_ZOOM - 2 * FRAME_HEIGHT - 32 for side in WINDOW)
-    fitting = min(width // tour.board.cols, height // tour.board.rows)
-    pixels = fitting if _MIN_SHRUNK_SHARE * usual <= fitting < usual else usual
-    return Layout(tour.board, 5, 3, pixels, 8 * pixels / usual)
+def _is_legible_in_one_view(layout: Layout, zoom: int) -> bool:
+    """A long strip is zoomed to its shorter side, and is then not all in view."""
+    longest = layout.size(max(layout.board.rows, layout.board.cols))
+    is_in_view = longest * zoom <= 100 * WINDOW[0] and layout.size(layout.board.rows) * zoom <= 100 * WINDOW[1]
+    return is_in_view and layout.pixels * zoom >= 100 * _MIN_PIXELS_AS_SEEN and not layout.numbers_in_corners
 
 
-def _note(tour: Tour, has_replay: bool, has_picture: bool) -> str:
-    if has_replay:
-        return "Type a step or drag the bar to replay. Moves lists every step; About has the command."
-    colours = "the colour runs from yellow (first step) to blue (last)."
-    if has_picture:
-        return f"The sheet Path draws the path. Here {colours}"
-    no_moves = f" The Moves table is left out past {MAX_MOVES:,} squares." * (len(tour) > MAX_MOVES)
-    return f"Too big for the line and replay: {colours}{no_moves}"
+def _add_board(draft: Draft, tour: Tour, layout: Layout, zoom: int, note: str) -> tuple[Worksheet, float]:
+    sheet, scale = open_sheet(draft, "Tour", zoom)
+    draw_board(draft, sheet, layout, tour.position)
+    draft.name("Board", sheet, layout.squares)
+    _add_heading(draft, sheet, tour, note, scale)
+    fit_to_page(sheet, is_wide=0.9 * tour.board.cols >= tour.board.rows)
+    return sheet, scale
+
+
+def _add_board_with_replay(draft: Draft, tour: Tour, layout: Layout, zoom: int) -> None:
+    board = tour.board
+    note = "Type a step or drag the bar to replay. Moves lists every step; About has the command."
+    sheet, scale = _add_board(draft, tour, layout, zoom, note)
+    keys = _keys(tour)
+    if tour.is_closed:
+        keys.append(("Closing move", "- - - -", {"font": font(16 * scale, style.CLOSING_LINE, True)}))
+    if board.without:
+        keys.append(("Hole", None, {**HOLE_LOOK}))
+    steps, squares = (Area(2, at, len(tour) + 1, at).absolute("Moves") for at in (1, 2))
+    square_now = f"INDEX({squares},MATCH({SHOWN_STEP},{steps},0))"  # the table may have been sorted
+    entries: list[PanelEntry] = [
+        *keys,
+        ("Squares left", Formula(f"{len(tour)}-{SHOWN_STEP}", 0), {}),
+        ("Knight on", Formula(square_now, board.name(tour[-1])), {}),
+    ]
+    step, *_ = add_step_panel(draft, sheet, layout, len(tour), entries, scale)
+    draft.name("Step", sheet, step)
+    add_replay(draft, sheet, layout, tour, step)
+    fit_to_page(sheet, is_wide=1.3 * board.cols >= board.rows)
+    finish_with_a_panel(draft, sheet)
+
+
+def _add_board_with_close_up(draft: Draft, tour: Tour) -> Layout:
+    """The Board is then for reading and copying, at full size. The workbook opens at the close-up."""
+    board = tour.board
+    layout = Layout(board, 5, 3, 8 + 8 * max(3, len(str(len(tour)))), _MIN_POINTS_AS_SEEN)
+    sheet, _ = _add_board(draft, tour, layout, 100, f"The sheet {CLOSE_UP} replays the tour.")
+    sheet.freeze_panes = address(layout.top, layout.left)
+    sheet.sheet_view.tabSelected = False
+
+    close_up = add_close_up(
+        draft, tour, layout.squares.absolute(sheet.title), [(label, name, {}) for label, name, _ in _keys(tour)]
+    )
+    key = "the path is dark as far as the knight." if len(tour) <= MAX_LINE_SQUARES else _COLOURS
+    note = f"Type a step or drag the bar to replay. On the whole board {key} The sheet Tour has every number."
+    _add_heading(draft, close_up, tour, note, 1)
+    draft.book.active = close_up
+    close_up.sheet_view.tabSelected = True
+    is_drawable = board.rows * board.cols <= MAX_PICTURE_SQUARES and max(board.rows, board.cols) <= MAX_PICTURE_SIDE
+    if len(tour) > MAX_LINE_SQUARES and is_drawable:
+        _add_picture(draft, tour)
+    return layout
+
+
+def _add_huge_board(draft: Draft, tour: Tour) -> Layout:
+    layout = Layout(tour.board, 5, 3, 10 + 6 * len(str(len(tour))), 8)
+    note = f"Too big for replay: {_COLOURS} The Moves table is left out past {MAX_MOVES:,} squares."
+    sheet, _ = _add_board(draft, tour, layout, zoom_for(layout, has_panel=False), note)
+    first, middle, last = style.SCALE
+    rule = ColorScaleRule("num", 1, first, "num", len(tour) // 2, middle, "num", len(tour), last)
+    sheet.conditional_formatting.add(str(layout.squares), rule)
+    return layout
+
+
+def _keys(tour: Tour) -> list[PanelEntry]:
+    board = tour.board
+    return [("Start", board.name(tour[0]), {**START_LOOK}), ("End", board.name(tour[-1]), {**END_LOOK})]
 
 
 def _add_picture(draft: Draft, tour: Tour) -> None:
-    """Past the size of the replay, a chart of the path would be too slow to open."""
+    """A chart of so long a path would be too slow to open."""
     from xl_knight.writing.pictures.raster import png_of  # only a large board needs Pillow's drawing
 
     scene = Scene(tour.position, Look())
@@ -105,6 +161,7 @@ def _add_picture(draft: Draft, tour: Tour) -> None:
     zoom = max(MIN_ZOOM, int(100 * share))
     picture.width, picture.height = (round(side * share * 100 / zoom) for side in scene.size)
     sheet.sheet_view.zoomScale = zoom
+    sheet.sheet_view.showRowColHeaders = False
     sheet.add_image(picture, "A1")
     draft.extras[sheet.title].alt_texts.append(f"The path of {summary(tour)}. Zoom in to follow it.")
     fit_to_page(sheet, is_wide=tour.board.cols > tour.board.rows)
@@ -114,37 +171,20 @@ def _add_heading(draft: Draft, sheet: Worksheet, tour: Tour, note: str, scale: f
     board, origin = tour.board, tour.origin
     facts = [
         f"{board.rows} × {board.cols} board",
-        *([counted(len(board.without), "hole")] if board.without else []),
+        board.without and counted(len(board.without), "hole"),
         f"{board.name(tour[0])} → {board.name(tour[-1])}",
         "closed" if tour.is_closed else "open",
         counted(len(tour), "square"),
-        *([f"seed {origin.request.seed}"] if origin else []),
+        origin and f"seed {origin.request.seed}",
     ]
-    draft.put(sheet, cell_at(2, 2), "  ·  ".join(facts), font=font(10 * scale), alignment=aligned("left"))
+    draft.put(
+        sheet,
+        cell_at(2, 2),
+        "  ·  ".join(str(fact) for fact in facts if fact),
+        font=font(10 * scale),
+        alignment=aligned("left"),
+    )
     draft.put(sheet, cell_at(3, 2), note, font=font(9 * scale, style.MUTED), alignment=aligned("left", "top"))
-
-
-def _add_panel(draft: Draft, sheet: Worksheet, layout: Layout, tour: Tour, scale: float) -> None:
-    """Add the replay and its panel, to the right of the board."""
-    board = tour.board
-    keys: list[PanelEntry] = [
-        ("Start", board.name(tour[0]), {**START_LOOK}),
-        ("End", board.name(tour[-1]), {**END_LOOK}),
-    ]
-    if tour.is_closed:
-        keys.append(("Closing move", "- - - -", {"font": font(16 * scale, style.CLOSING_LINE, True)}))
-    if board.without:
-        keys.append(("Hole", None, {**HOLE_LOOK}))
-    steps, squares = (Area(2, at, len(tour) + 1, at).absolute("Moves") for at in (1, 2))
-    square_now = f"INDEX({squares},MATCH({SHOWN_STEP},{steps},0))"  # the table may have been sorted
-    entries: list[PanelEntry] = [
-        ("Knight on", Formula(square_now, board.name(tour[-1])), {}),
-        ("Squares left", Formula(f"{len(tour)}-{SHOWN_STEP}", 0), {}),
-        *keys,
-    ]
-    step, *_ = add_step_panel(draft, sheet, layout, len(tour), entries, scale)
-    draft.name("Step", sheet, step)
-    add_replay(draft, sheet, layout, tour, step)
 
 
 def _moves(tour: Tour, layout: Layout) -> Iterator[list[Value]]:
