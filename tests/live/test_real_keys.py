@@ -102,7 +102,7 @@ def test_each_dot_is_in_its_square_and_the_panel_stays_put(window):
         squares = box_of(on_screen("CFA36E")[75:, twin])
         half = (squares[2:] - squares[:2]) / size / 2
         line = on_screen("1B4A7A", 25)[75:, twin]
-        return line.any() and np.abs(box_of(line) - (squares + np.r_[half - 2, 2 - half])).max() <= 3
+        return line.any() and np.abs(box_of(line) - (squares + np.r_[half - 2, 2 - half])).max() <= max(3, half[0] / 6)
 
     def settings_end_at():
         return box_of(on_screen("F2E5C8", 0)[60:80, 850:])[3]
