@@ -11,6 +11,7 @@ from importlib.resources import files
 from itertools import product
 
 import numpy as np
+from numpy.typing import NDArray
 
 from xl_knight.tours.board import Board, Route, Square
 from xl_knight.tours.request import Request
@@ -21,7 +22,7 @@ from xl_knight.tours.solving.reasons import impossibility_reason
 EAR_ENDS, HALF_EAR_ENDS = ((2, 0), (1, 0)), ((1, 1), (3, 0))
 LOOP_START = (1, 1)  # not a corner, so that no corner is both the first and the last square
 
-_CHUNK = 1 << 15
+_CHUNK = 1 << 16  # jumps
 
 Ears = dict[tuple[int, int], Piece]
 
@@ -34,8 +35,7 @@ def construct(board: Board, start: Square, source: random.Random) -> Route:
     is_tall = board.rows > board.cols
     is_loop = impossibility_reason(Request(board, closed=True)) is None
     piece = _loop(rows, cols, source) if is_loop else _path(rows, cols, (start.col, start.row) if is_tall else start)
-    route = _trace(piece.transposed() if is_tall else piece)
-    return np.roll(route, -int((route == start.row * board.cols + start.col).argmax())) if is_loop else route
+    return _trace(piece.transposed() if is_tall else piece, start)
 
 
 def piece_key(kind: str, rows: int, cols: int, start: Place) -> str:
@@ -137,13 +137,43 @@ def _ear(rows: int, cols: int, ears: Ears) -> Piece:
     return ears[rows, cols]
 
 
-def _trace(piece: Piece) -> Route:
-    offsets = np.array([down * piece.cols + right for down, right in piece.legend], np.int32)
+def _trace(piece: Piece, start: Square) -> Route:
+    """Return its squares from `start`. A loop may begin elsewhere, and is then followed round."""
+    tracer = _Tracer(piece)
+    codes = piece.jumps
     route = np.empty(piece.rows * piece.cols, np.int32)
-    route[0] = piece.start[0] * piece.cols + piece.start[1]
-    codes = np.frombuffer(piece.jumps, np.uint8)[: len(route) - 1]
-    for first in range(0, len(codes), _CHUNK):
-        part = route[first : first + _CHUNK + 1]
-        offsets.take(codes[first : first + _CHUNK], out=part[1:], mode="wrap")
-        part.cumsum(out=part)
+    route[0] = start.row * piece.cols + start.col
+    skipped = tracer.jumps_to(piece.start[0] * piece.cols + piece.start[1], int(route[0]), codes)
+    ahead = codes[skipped : skipped + len(route) - 1]
+    tracer.follow(ahead, route)
+    tracer.follow(codes[: len(route) - 1 - len(ahead)], route[len(ahead) :])
     return route
+
+
+class _Tracer:
+    """Turns jumps into squares. It looks up two at a time, since that is most of the work on a huge board."""
+
+    def __init__(self, piece: Piece) -> None:
+        self._offsets = np.array([down * piece.cols + right for down, right in piece.legend], np.int32)
+        pairs = np.array(list(product(range(len(piece.legend)), repeat=2)), np.uint8)
+        self._two_offsets = np.zeros(1 << 11, np.int64)  # by the two codes, as one 16-bit number
+        self._two_offsets[pairs.view(np.uint16).ravel()] = self._offsets[pairs].view(np.int64).ravel()
+
+    def follow(self, codes: NDArray[np.uint8], route: Route) -> None:
+        """Write the squares that come after `route[0]`."""
+        for first in range(0, len(codes), _CHUNK):
+            some = codes[first : first + _CHUNK]
+            part = route[first : first + len(some) + 1]
+            even = len(some) // 2 * 2
+            part[1 : even + 1] = self._two_offsets.take(some[:even].view(np.uint16)).view(np.int32)
+            part[-1] = self._offsets[some[-1]]
+            part.cumsum(out=part)
+
+    def jumps_to(self, origin: int, target: int, codes: NDArray[np.uint8]) -> int:
+        part = np.full(_CHUNK + 1, origin, np.int32)
+        for first in range(0, len(codes), _CHUNK):
+            self.follow(codes[first : first + _CHUNK], part)
+            if (is_there := part == target).any():
+                return first + int(is_there.argmax())
+            part[0] = part[-1]
+        raise AssertionError("the piece misses its start")

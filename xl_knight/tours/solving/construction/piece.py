@@ -1,7 +1,10 @@
-"""A path over a rectangle, kept as a string of jumps so that splicing is a byte operation and mirroring is free."""
+"""A path over a rectangle, kept as a byte for each jump, so that splicing is quick and mirroring is free."""
 
 from dataclasses import dataclass, replace
 from itertools import accumulate
+
+import numpy as np
+from numpy.typing import NDArray
 
 from xl_knight.tours.board import JUMPS
 from xl_knight.tours.symmetry import LEFT_TO_RIGHT, TOP_TO_BOTTOM, TRANSPOSE, Symmetry
@@ -24,14 +27,20 @@ class Piece:
     rows: int
     cols: int
     start: Place
-    jumps: bytes
+    jumps: NDArray[np.uint8]
     corners: dict[Place, int]
     legend: tuple[Place, ...] = JUMPS
 
     @classmethod
     def traced(cls, rows: int, cols: int, start: Place, jumps: bytes) -> "Piece":
         places = accumulate((JUMPS[code] for code in jumps), lambda a, b: (a[0] + b[0], a[1] + b[1]), initial=start)
-        return cls(rows, cols, start, jumps, _corners_only(rows, cols, {at: i for i, at in enumerate(places)}))
+        return cls(
+            rows,
+            cols,
+            start,
+            np.frombuffer(jumps, np.uint8),
+            _corners_only(rows, cols, {at: i for i, at in enumerate(places)}),
+        )
 
     def mirrored(self) -> "Piece":
         return self._moved(LEFT_TO_RIGHT)
@@ -58,9 +67,9 @@ class Piece:
         """Return the index of that jump, and whether it leaves the corner."""
         corner, inner = self._port_places(row)
         index = self.corners.get(corner)
-        if index is not None and self.jumps[index : index + 1] == jump_code(corner, inner, self.legend):
+        if index is not None and bytes(self.jumps[index : index + 1]) == jump_code(corner, inner, self.legend):
             return index, True
-        if index and self.jumps[index - 1 : index] == jump_code(inner, corner, self.legend):
+        if index and bytes(self.jumps[index - 1 : index]) == jump_code(inner, corner, self.legend):
             return index - 1, False
         return None
 
@@ -86,18 +95,27 @@ class Piece:
         port = self._port(row)
         assert port is not None
         cut, is_forwards = port
-        way, (corner, inner) = 1 if is_forwards else -1, self._port_places(row)
+        way = 1 if is_forwards else -1
+        corner, inner = self._port_places(row)
         before, first, last, after = (corner, shifted(ear.start), shifted(ear_end), inner)[::way]
-        recoding = bytes(self.legend.index((way * down, way * right)) for down, right in ear.legend)
-        through = ear.jumps[::way]
-        if recoding != bytes(range(8)):
-            through = through.translate(recoding.ljust(256))
-        into, out_of = jump_code(before, first, self.legend), jump_code(last, after, self.legend)
-        jumps = b"".join((memoryview(self.jumps)[:cut], into, through, out_of, memoryview(self.jumps)[cut + 1 :]))
-        corners = {place: index + (len(through) + 1) * (index > cut) for place, index in self.corners.items()}
+        added = len(ear.jumps) + 1
+        jumps = np.empty(len(self.jumps) + added, np.uint8)
+        jumps[:cut] = self.jumps[:cut]
+        [jumps[cut]] = jump_code(before, first, self.legend)
+        self._recode(ear, way, jumps[cut + 1 : cut + added])
+        [jumps[cut + added]] = jump_code(last, after, self.legend)
+        jumps[cut + added + 1 :] = self.jumps[cut + 1 :]
+        corners = {place: index + added if index > cut else index for place, index in self.corners.items()}
         for place, index in ear.corners.items():
-            corners[shifted(place)] = cut + 1 + (index if is_forwards else len(through) - index)
+            corners[shifted(place)] = cut + 1 + (index if is_forwards else len(ear.jumps) - index)
         return replace(self, jumps=jumps, corners=corners)
+
+    def _recode(self, ear: "Piece", way: int, out: NDArray[np.uint8]) -> None:
+        """Write the ear's jumps in our legend. Every legend goes round the clock, so this needs no look-up."""
+        first, second = (self.legend.index((way * down, way * right)) for down, right in ear.legend[:2])
+        goes_the_same_way = second == (first + 1) % len(JUMPS)
+        (np.add if goes_the_same_way else np.subtract)(np.uint8(first), ear.jumps[::way], out=out)
+        out &= len(JUMPS) - 1
 
 
 def _corners_only(rows: int, cols: int, places: dict[Place, int]) -> dict[Place, int]:
