@@ -14,6 +14,7 @@ from xl_knight.errors import InputError, quoted
 from xl_knight.tours.board import Board
 from xl_knight.tours.request import choose_seed
 from xl_knight.tours.rules.table import RULES, Rule, parse_rule
+from xl_knight.tours.rules.walk import VBA_ORDER
 from xl_knight.tours.study import SIZES, Batch, run_study
 from xl_knight.writing import seal
 from xl_knight.writing.saving import Target, require_suffix
@@ -22,19 +23,26 @@ from xl_knight.writing.text import table_lines
 
 @click.command(short_help="Compare the rules, as .xlsx or .csv.")
 @click.argument("file", type=options.FILE)
-@click.option("--sizes", default="5-15", show_default=True, metavar="5-15|8,50", help="Sides of the square boards.")
+@click.option(
+    "--sizes",
+    default="5-15",
+    show_default=True,
+    metavar="5-15|8,5x12",
+    help="Sides of square boards, or rows by columns.",
+)
 @click.option("--rules", default=",".join(RULES), metavar="NAME,NAME", help="The rules to compare.  [default: all]")
 @click.option("--trials", default=20, show_default=True, metavar="N", help="Runs of a random rule from each start.")
+@click.option("--order", metavar=VBA_ORDER, help="The rules' priority among jumps, numbered clockwise.")
 @options.seed
 @options.force
-def study(file: Path, sizes: str, rules: str, trials: int, seed: int | None, force: bool) -> None:
+def study(file: Path, sizes: str, rules: str, trials: int, order: str | None, seed: int | None, force: bool) -> None:
     """Compare the rules, in an .xlsx workbook or as a .csv of the runs."""
     from xl_knight.cli.workers import map_on_all_cores
 
     is_a_table = require_suffix(file, ".xlsx", ".csv") == ".csv"
     if trials < 1:
         raise InputError(f"A study cannot have {trials} trials. Change --trials to 1 or more.")
-    boards = [Board(size, size) for size in parse_sizes(sizes)]
+    boards = parse_sizes(sizes)
     target = Target(file, None if is_a_table else partial(seal.is_untouched, kind="study"), force)
     target.check()
     with working("Playing"), ExitStack() as workers:
@@ -42,7 +50,7 @@ def study(file: Path, sizes: str, rules: str, trials: int, seed: int | None, for
         def mapper(play: Callable[[Batch], list[int]], batches: Sequence[Batch]) -> Iterable[list[int]]:
             return workers.enter_context(closing(map_on_all_cores(play, batches)))
 
-        results = run_study(boards, parse_rules(rules), trials, choose_seed(seed), mapper)
+        results = run_study(boards, parse_rules(rules), trials, choose_seed(seed), mapper, order)
     with working("Writing"), target.open() as stream:
         if is_a_table:
             stream.writelines(table_lines(results.rows()))
@@ -53,22 +61,25 @@ def study(file: Path, sizes: str, rules: str, trials: int, seed: int | None, for
     click.echo(f"Wrote {file}: {len(results.visited):,} runs, seed {results.seed}.")
 
 
-def parse_sizes(text: str) -> list[int]:
+def parse_sizes(text: str) -> list[Board]:
     """
-    >>> parse_sizes("5-8, 50")
-    [5, 6, 7, 8, 50]
+    >>> [str(board) for board in parse_sizes("5-7, 50, 3x10")]
+    ['5x5', '3x10', '6x6', '7x7', '50x50']
     """
-    sizes: set[int] = set()
+    sizes: set[tuple[int, int]] = set()
     for part in text.split(","):
-        match = re.fullmatch(r"\s*(\d{1,9})\s*(?:[-–]\s*(\d{1,9})\s*)?", part)
-        span = range(int(match[1]), int(match[2] or match[1]) + 1) if match else range(0)
-        if not span or span[0] not in SIZES or span[-1] not in SIZES:
+        span = re.fullmatch(r"\s*(\d{1,9})\s*(?:[-–]\s*(\d{1,9})\s*)?", part)
+        sides = range(int(span[1]), int(span[2] or span[1]) + 1) if span else range(0)
+        if sides and sides[0] in SIZES and sides[-1] in SIZES:
+            sizes.update((side, side) for side in sides)
+        elif rectangle := re.fullmatch(r"\s*(\d{1,4})\s*[xX×]\s*(\d{1,4})\s*", part):
+            sizes.add((int(rectangle[1]), int(rectangle[2])))
+        else:
             raise InputError(
                 f"{quoted(text)} is not a list of sizes. "
-                f"Give sides from {SIZES[0]} to {SIZES[-1]}, such as 5-15 or 8,50."
+                f"Give sides from {SIZES[0]} to {SIZES[-1]} or rectangles, such as 5-15 or 8,50,5x12."
             )
-        sizes.update(span)
-    return sorted(sizes)
+    return [Board(*size) for size in sorted(sizes, key=lambda size: (size[0] * size[1], size))]
 
 
 def parse_rules(text: str) -> list[Rule]:

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from xl_knight.errors import InputError
-from xl_knight.tours.board import Board, Square, SquareLike, describe
+from xl_knight.tours.board import Board, Square, SquareLike, as_a_board, describe
 from xl_knight.tours.deadline import Deadline
+from xl_knight.tours.drawing.scene import Look, Picture
 from xl_knight.tours.drawing.svg import svg_for_a_notebook
 from xl_knight.tours.position import Position
 from xl_knight.tours.request import make_request
@@ -45,12 +46,17 @@ class Attempt:
         return svg_for_a_notebook(self._position, self._summary)
 
 
+def picture_of_an_attempt(attempt: Attempt, look: Look) -> Picture:
+    return Picture(attempt._position, f"Picture of {attempt._summary}", look)
+
+
 def try_rule(
-    board: Board,
+    board: Board | int | str,
     start: SquareLike,
     rule: str | OwnRule,
     seed: int | None = None,
     *,
+    order: str | None = None,
     back_up: bool = False,
     time_limit: float | None = None,
 ) -> Attempt:
@@ -61,7 +67,10 @@ def try_rule(
     >>> try_rule(Board(8, 8), "b7", "ordered").is_tour, try_rule(Board(8, 8), "b7", "ordered", back_up=True).is_tour
     (False, True)
     """
-    request, deadline, tally = make_request(board, start, rule=rule, seed=seed), Deadline(time_limit), Tally()
+    board = as_a_board(board)
+    request = make_request(board, start, rule=rule, seed=seed, order=order)
+    deadline = Deadline(time_limit)
+    tally = Tally()
     if request.start is None or request.rule is None:
         raise InputError('A run needs a start and a rule, as in try_rule(board, "a1", "warnsdorff").')
     deadline = deadline if back_up else deadline.only_if_given()  # with no backing up, it is sure to end

@@ -178,6 +178,16 @@ def parse_size(text: str) -> tuple[int, int]:
     return int(match[1]), int(match[2] or match[1])
 
 
+def as_a_board(value: "Board | int | str") -> Board:
+    """
+    >>> as_a_board(7), as_a_board("5x12")
+    (Board(7, 7), Board(5, 12))
+    """
+    if isinstance(value, Board):
+        return value
+    return Board(*parse_size(value)) if isinstance(value, str) else Board(value, value)
+
+
 def column_name(col: int) -> str:
     """
     >>> column_name(0), column_name(25), column_name(26)

@@ -11,13 +11,13 @@ from itertools import count, product, starmap
 from typing import NamedTuple
 
 from xl_knight.errors import InputError, list_of, quoted
-from xl_knight.tours.board import Board, Square, describe, is_whole
+from xl_knight.tours.board import Board, Square, as_a_board, describe, is_whole
 from xl_knight.tours.deadline import Deadline, report_progress
-from xl_knight.tours.request import Request, choose_seed
+from xl_knight.tours.request import Request, choose_seed, parse_order
 from xl_knight.tours.rules.own_rule import OwnRule
 from xl_knight.tours.rules.search import play_out
 from xl_knight.tours.rules.table import RULES, Rule, parse_rule
-from xl_knight.tours.rules.walk import Walk
+from xl_knight.tours.rules.walk import VBA_ORDER, Walk
 from xl_knight.tours.solving.methods import has_tour
 from xl_knight.tours.solving.reasons import impossibility_reason
 
@@ -40,6 +40,7 @@ class Batch(NamedTuple):
     runs: list[Run]
     own_rules: dict[str, Rule]  # a worker has the others already
     seed: int
+    order: str
 
 
 # Plays the batches and yields their results in order. `map` is one, and a caller may use more cores.
@@ -66,6 +67,7 @@ class Study:
     rules: Sequence[Rule]
     trials: int
     seed: int
+    order: str
     starts: dict[Board, Starts]
     visited: dict[Run, int]
 
@@ -97,11 +99,16 @@ class Study:
 
 
 def compare_rules(
-    boards: Iterable[int | Board], rules: Iterable[str | OwnRule], trials: int = 20, seed: int | None = None
+    boards: Iterable[int | str | Board],
+    rules: Iterable[str | OwnRule],
+    trials: int = 20,
+    seed: int | None = None,
+    *,
+    order: str | None = None,
 ) -> list[dict[str, int | str | bool]]:
     """Run each rule from each start that has a tour, with no backing up, and return a row for each run.
 
-    A number stands for a square board. A rule that is random, or your own, runs `trials` times from each start.
+    A board may be written as 8 or "5x12". A rule that is random, or your own, runs `trials` times from each start.
 
     >>> compare_rules([Board(3, 4)], ["ordered"])[0]
     {'rows': 3, 'cols': 4, 'rule': 'ordered', 'start': 'a3', 'reached': 12, 'is_tour': True}
@@ -111,10 +118,8 @@ def compare_rules(
         names = (f"{rule.name} {number}" if number > 1 else rule.name for number in count(1))  # lambdas share a name
         name = next(name for name in names if name not in named)
         named[name] = replace(rule, name=name)
-    chosen = [
-        one if isinstance(one, Board) else Board(one, one) for one in list_of(boards, "boards", "[5, Board(5, 12)]")
-    ]
-    return list(run_study(chosen, list(named.values()), trials, choose_seed(seed)).rows())
+    chosen = list(map(as_a_board, list_of(boards, "boards", '[5, "5x12"]')))
+    return list(run_study(chosen, list(named.values()), trials, choose_seed(seed), order=order).rows())
 
 
 def wilson_interval(share: float, sample: int) -> tuple[float, float]:
@@ -129,7 +134,15 @@ def wilson_interval(share: float, sample: int) -> tuple[float, float]:
     return max(0.0, centre - spread), min(1.0, centre + spread)
 
 
-def run_study(boards: Sequence[Board], rules: Sequence[Rule], trials: int, seed: int, mapper: Mapper = map) -> Study:
+def run_study(
+    boards: Sequence[Board],
+    rules: Sequence[Rule],
+    trials: int,
+    seed: int,
+    mapper: Mapper = map,
+    order: str | None = None,
+) -> Study:
+    order = VBA_ORDER if order is None else parse_order(order)
     if not is_whole(trials) or trials < 1:
         raise InputError(f"A study cannot have {quoted(trials)} trials. Ask for 1 or more.")
     starts = {board: _choose_starts(board, seed) for board in boards}
@@ -147,12 +160,12 @@ def run_study(boards: Sequence[Board], rules: Sequence[Rule], trials: int, seed:
         for trial in range(_runs_from_a_start(rule, trials))
     ]
     own_rules = {rule.name: rule for rule in rules if rule not in RULES.values()}
-    batches = [Batch(some, own_rules, seed) for some in _in_batches(runs)]
+    batches = [Batch(some, own_rules, seed, order) for some in _in_batches(runs)]
     visited: list[int] = []
     for done, results in enumerate(mapper(_play, batches), 1):
         visited += results
         report_progress(done, len(batches))
-    return Study(rules, trials, seed, starts, dict(zip(runs, visited, strict=True)))
+    return Study(rules, trials, seed, order, starts, dict(zip(runs, visited, strict=True)))
 
 
 def _runs_from_a_start(rule: Rule, trials: int) -> int:
@@ -202,7 +215,8 @@ def _play(batch: Batch) -> list[int]:
     """Return how many squares each run visited."""
     visited = []
     for board, rule, start, trial in batch.runs:
-        walk = Walk(board, start, random.Random(f"{batch.seed} {board.rows} {start.row} {start.col} {trial}"))
+        source = random.Random(f"{batch.seed} {board.rows} {start.row} {start.col} {trial}")
+        walk = Walk(board, start, source, order=batch.order)
         play_out(walk, batch.own_rules.get(rule) or RULES[rule])
         visited.append(len(walk.path))
     return visited

@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import BinaryIO, Literal, NamedTuple
 
 from xl_knight.addresses import MAX_COLS, MAX_ROWS
-from xl_knight.errors import InputError, LeaveOut, Suggestion, Wording, either, path_of, quoted
+from xl_knight.errors import InputError, LeaveOut, Option, Suggestion, Wording, either, path_of, quoted
+from xl_knight.tours.attempt import Attempt, picture_of_an_attempt
 from xl_knight.tours.board import MAX_SQUARES, Board, is_whole
 from xl_knight.tours.drawing.scene import (
     MAX_PICTURE_SIDE,
@@ -135,7 +136,8 @@ def format_for(path: Path, board: Board, look: Look = _PLAIN, wording: Wording =
     """Return the format that the file's suffix names, if it can hold this board with this look."""
     suffix = require_suffix(path, *FORMATS)
     found = FORMATS[suffix]
-    asked = [LeaveOut("style")] * bool(look.style) + [LeaveOut("pixels")] * (look.pixels is not None)
+    given: dict[Option, object] = {"style": look.style, "pixels": look.pixels}
+    asked = [LeaveOut(option) for option, value in given.items() if value is not None]
     if not found.limit.holds(board):
         other = next(other for other in (".png", ".xlsx", ".csv") if FORMATS[other].limit.holds(board))
         raise InputError(
@@ -151,7 +153,7 @@ def format_for(path: Path, board: Board, look: Look = _PLAIN, wording: Wording =
 
 
 def export_tour(
-    tour: Tour,
+    tour: Tour | Attempt,
     path: str | os.PathLike[str],
     *,
     force: bool = False,
@@ -160,10 +162,12 @@ def export_tour(
 ) -> None:
     """Write the tour in any format of the command line. `style` and `pixels` are for pictures.
 
+    An attempt of `try_rule` that is no tour can be written only as a picture.
+
     An earlier export that nobody has changed is replaced; any other existing file needs `force`. A write that
     fails raises `OSError` and leaves the old file whole.
     """
-    if not isinstance(tour, Tour):
+    if not isinstance(tour, Tour | Attempt):
         raise InputError(
             f"{quoted(tour)} is not a Tour. Get one from find_tour, or make one with Tour(board, squares)."
         )
@@ -171,9 +175,18 @@ def export_tour(
         raise InputError(f"{quoted(style)} is not a style. Pass 'numbers' or 'line'.")
     if not (pixels is None or is_whole(pixels)):
         raise InputError(f"{quoted(pixels)} is not a number of pixels. Pass a whole number, such as 1200.")
-    file, look = path_of(path), Look(style, pixels)
-    target = Target(file, format_for(file, tour.board, look).is_untouched, force)
-    write_export(Export(tour, file.name, look=look), target)
+    file = path_of(path)
+    look = Look(style, pixels)
+    kind = format_for(file, tour.board, look)
+    target = Target(file, kind.is_untouched, force)
+    if isinstance(tour, Tour) or tour.is_tour:
+        whole = tour if isinstance(tour, Tour) else Tour(tour.board, tour.path)
+        write_export(Export(whole, file.name, look=look), target)
+    elif kind.draw:
+        with target.open() as stream:
+            kind.draw(picture_of_an_attempt(tour, look), stream)
+    else:
+        raise InputError("An attempt that is no tour can only be drawn. Name a .png, .svg, .pdf or .gif file.")
 
 
 def write_export(export: Export, target: Target) -> None:

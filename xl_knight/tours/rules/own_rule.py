@@ -1,10 +1,52 @@
 """A rule that a user writes: a plain function from a walk, seen in squares, to the moves to try."""
 
-from collections.abc import Callable, Iterable
+from collections import UserList
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from typing import Any
 
 from xl_knight.errors import InputError, quoted
 from xl_knight.tours.board import Board, Square, SquareLike
 from xl_knight.tours.rules.walk import Cell, Walk
+
+
+class PathInSquares(UserList[Square]):
+    """A list that is made only when more is asked of it than its length, a square or a slice."""
+
+    def __init__(self, squares: Iterable[Square] | None = None, *, walk: Walk | None = None) -> None:
+        self._walk = walk
+        self._cells = walk.shared_path() if walk else []
+        self._length = len(self._cells)
+        if walk is None:
+            self.data = list(squares or ())
+
+    @cached_property
+    def data(self) -> list[Square]:  # type: ignore[override]
+        return self._squares(slice(None))
+
+    def _squares(self, part: slice) -> list[Square]:
+        assert self._walk is not None
+        return [self._walk.square(self._cells[index]) for index in range(self._length)[part]]
+
+    def __len__(self) -> int:
+        return len(self.data) if "data" in vars(self) else self._length
+
+    def __getitem__(self, index: Any) -> Any:
+        if "data" in vars(self) or self._walk is None:
+            return self.data[index]
+        if isinstance(index, slice):
+            return self._squares(index)
+        return self._walk.square(self._cells[range(self._length)[index]])
+
+    def __iter__(self) -> Iterator[Square]:
+        return iter(self.data)
+
+    def __contains__(self, square: object) -> bool:
+        walk = self._walk
+        is_current = walk and "data" not in vars(self) and walk.path is self._cells and len(walk.path) == self._length
+        if walk and is_current and isinstance(square, Square):
+            return square in walk.board and not walk.free[walk.cell(square)]
+        return square in self.data
 
 
 class WalkInSquares:
@@ -22,9 +64,17 @@ class WalkInSquares:
         return self._walk.square(self._walk.path[-1])
 
     @property
-    def path(self) -> list[Square]:
+    def path(self) -> "PathInSquares":
         """The squares so far, from the start to `here`."""
-        return [self._walk.square(cell) for cell in self._walk.path]
+        return PathInSquares(walk=self._walk)
+
+    @property
+    def step(self) -> int:
+        """It is 1 on the first square."""
+        return len(self._walk.path)
+
+    def visited(self, square: SquareLike) -> bool:
+        return not self._walk.free[self._walk.cell(self.board.square(square))]
 
     def moves(self) -> list[Square]:
         """Return the legal moves, in priority order."""

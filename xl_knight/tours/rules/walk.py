@@ -42,6 +42,7 @@ class Walk:
         self.free, self.exits = bytearray(free), bytearray(self.accessibility)
         self.left = len(board)
         self.path: list[Cell] = []
+        self._is_path_shared = False
         self._given = {step: self.cell(square) for step, square in (given or {}).items() if step > 1}
         self._reserved = set(self._given.values())
         self.end = self._given.get(len(board))
@@ -82,8 +83,17 @@ class Walk:
         self.left -= 1
         self.path.append(cell)
 
+    def shared_path(self) -> list[Cell]:
+        """Return `path` to one who keeps it. The squares that it has now will stay in it, whatever the walk does."""
+        self._is_path_shared = True
+        return self.path
+
     def pop(self) -> None:
-        cell, exits = self.path.pop(), self.exits
+        if self._is_path_shared:
+            self.path = self.path.copy()
+            self._is_path_shared = False
+        cell = self.path.pop()
+        exits = self.exits
         for jump in self.jumps:
             exits[cell + jump] += 1
         self.free[cell] = 1

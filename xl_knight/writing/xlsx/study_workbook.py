@@ -1,17 +1,18 @@
 """The study as a workbook: rates and their chart, a sheet of grids for each size, and the raw runs."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import cycle
 from statistics import fmean
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from openpyxl.chart.axis import ChartLines
 from openpyxl.chart.shapes import GraphicalProperties
 from openpyxl.worksheet.worksheet import Worksheet
 
 from xl_knight import style
-from xl_knight.addresses import Area, cell_at
+from xl_knight.addresses import Area, cell_at, column_letters
 from xl_knight.errors import listed
 from xl_knight.tours.board import Board, Square, column_name, consecutive_runs
 from xl_knight.tours.rules.walk import VBA_ORDER
@@ -35,31 +36,33 @@ from xl_knight.writing.xlsx.package import write_package
 _CELL = {"alignment": aligned(), "border": box(style.RULE_LINE)}
 _MARKERS = ("circle", "square", "triangle", "x", "diamond", "plus", "star", "dash")
 _COMPLETE, _NEARLY, _SHORT = "8FD0A0", "FFF1C2", "E0685A"
+_GRIDS_ACROSS = 4
 _CHART_ROWS = 20
 _PRINTED_RUNS = 40
 
-Reach = dict[tuple[int, str, Square], list[int]]
+Reach = dict[tuple[Board, str, Square], list[int]]
+Rates = dict[tuple[Board, str], Rate]
 
 
 def write_study(study: Study, stream: BinaryIO) -> None:
     draft = Draft("study")
-    rates = {(board.rows, rule): rate for (board, rule), rate in study.rates().items()}  # its boards are square
+    rates = study.rates()
     _add_summary(draft, study, rates)
     reach: Reach = defaultdict(list)
     for run, visited in study.visited.items():
-        reach[run.board.rows, run.rule, run.start].append(visited)
+        reach[run.board, run.rule, run.start].append(visited)
     headings = ("Size", "Rule", "Start", "Trial", "Visited", "Squares", "Complete")
     draft.table_sheet("Runs", headings, len(study.visited), _runs(study))
     # The raw runs are for a pivot table. Printed whole, they would fill hundreds of pages.
     draft.book["Runs"].print_area = str(Area(1, 1, min(_PRINTED_RUNS, len(study.visited)) + 1, len(headings)))
     for board in study.starts:
-        _add_grids(draft, study, board.rows, rates, reach)
+        _add_grids(draft, study, board, rates, reach)
     write_package(draft, stream)
 
 
 def _runs(study: Study) -> Iterator[list[Value]]:
     for (board, rule, start, trial), visited in study.visited.items():
-        yield [board.rows, rule, board.name(start), trial, visited, len(board), int(visited == len(board))]
+        yield [_size_of(board), rule, board.name(start), trial, visited, len(board), int(visited == len(board))]
 
 
 def _add_heading(draft: Draft, sheet: Worksheet, title: str, *notes: str) -> None:
@@ -70,14 +73,27 @@ def _add_heading(draft: Draft, sheet: Worksheet, title: str, *notes: str) -> Non
         draft.put(sheet, cell_at(row, 2), note, font=font(10, style.MUTED))
 
 
-def _sizes_option(sizes: list[int]) -> str:
-    runs = consecutive_runs(sizes)
-    return ",".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+def _size_of(board: Board) -> int | str:
+    return board.rows if board.rows == board.cols else str(board)
 
 
-def _add_summary(draft: Draft, study: Study, rates: dict[tuple[int, str], Rate]) -> None:
-    sheet, sizes = draft.sheet("Summary"), [board.rows for board in study.starts]
-    names = [rule.name for rule in study.rules]
+def _is_sampled(board: Board) -> bool:
+    return max(board.rows, board.cols) > EVERY_START_UP_TO
+
+
+def _command(study: Study) -> str:
+    runs = consecutive_runs(board.rows for board in study.starts if board.rows == board.cols)
+    sizes = [f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs]
+    sizes += [str(board) for board in study.starts if board.rows != board.cols]
+    order = "" if study.order == VBA_ORDER else f" --order {study.order}"
+    rules = ",".join(rule.name for rule in study.rules)
+    runs_of = f"--rules {rules} --trials {study.trials}{order} --seed {study.seed}"
+    return f"xl-knight study again.xlsx --sizes {','.join(sizes)} {runs_of}"
+
+
+def _add_summary(draft: Draft, study: Study, rates: Rates) -> None:
+    sheet = draft.sheet("Summary")
+    boards = list(study.starts)
     sampling = (
         f"Past {EVERY_START_UP_TO}x{EVERY_START_UP_TO} the starts are a sample, so every rate there has an interval."
     )
@@ -86,42 +102,31 @@ def _add_summary(draft: Draft, study: Study, rates: dict[tuple[int, str], Rate])
         sheet,
         "How often does each rule finish?",
         f"No backing up. Starts that have no tour are left out. A rule that picks at random runs {study.trials:,} "
-        f"times from each start. Any other runs once, with the order {VBA_ORDER}.",
+        f"times from each start. Any other runs once, with the order {study.order}.",
         "A rate with no interval is exact. "
-        + (sampling if sizes[-1] > EVERY_START_UP_TO else "Every start was tried."),
-        f"xl-knight study again.xlsx --sizes {_sizes_option(sizes)} --rules {','.join(names)} "
-        f"--trials {study.trials} --seed {study.seed}",
+        + (sampling if any(map(_is_sampled, boards)) else "Every start was tried."),
+        _command(study),
     )
-    top, right = 7 + _CHART_ROWS, 2 + 3 * len(names)
-    set_widths(sheet, 2, 48)
+    top = 7 + _CHART_ROWS
+    right = 2 + 3 * len(study.rules)
+    set_widths(sheet, 2, 56)
     draft.put(sheet, Area(top, 2, top + 1, 2), "Size", **HEADING_LOOK)
-    for row, size in enumerate(sizes, top + 2):
-        draft.put(sheet, cell_at(row, 2), size, font=font(bold=True), **_CELL)
-    chart = charts.scatter_chart()
+    sides = [round(math.sqrt(len(board)), 2) for board in boards]  # a rectangle is drawn as a square of its area
+    xs = Area(top + 2, right + 2, top + 1 + len(boards), right + 2)
+    sheet.column_dimensions[column_letters(xs.left)].hidden = True
+    for row, (board, side) in enumerate(zip(boards, sides, strict=True), top + 2):
+        draft.put(sheet, cell_at(row, 2), _size_of(board), font=font(bold=True), **_CELL)
+        draft.put(sheet, cell_at(row, xs.left), side)
+    chart = _chart_of_rates(sides, has_rectangles=any(board.rows != board.cols for board in boards))
     # The two cycles differ in length, so that any number of rules can be told apart.
-    for index, (rule, colour, marker) in enumerate(zip(names, cycle(style.SERIES), cycle(_MARKERS))):
-        col, shares = 3 + 3 * index, []
-        draft.put(sheet, Area(top, col, top, col + 2), rule, **HEADING_LOOK)
-        for offset, (heading, pixels) in enumerate((("Rate", 60), ("Runs", 54), ("95% interval", 100))):
-            draft.put(sheet, cell_at(top + 1, col + offset), heading, **HEADING_LOOK)
-            set_widths(sheet, col + offset, pixels)
-        for row, size in enumerate(sizes, top + 2):
-            runs, tours, interval = rates[size, rule]
-            shares.append((size, tours / runs))
-            looks = {"font": font(bold=True), "fill": fill(style.INPUT), "number_format": "0.0%"}
-            draft.put(sheet, cell_at(row, col), tours / runs, **looks, **_CELL)
-            draft.put(sheet, cell_at(row, col + 1), runs, number_format="#,##0", **_CELL)
-            draft.put(sheet, cell_at(row, col + 2), interval and f"{100 * interval[0]:.1f}–{interval[1]:.1%}", **_CELL)
-        xs, ys = (Area(top + 2, at, top + 1 + len(sizes), at) for at in (2, col))
-        chart.series.append(charts.series(rule, charts.Source(sheet.title, xs, ys, shares), charts.line(colour, 2)))
+    for index, (rule, colour, marker) in enumerate(zip(study.rules, cycle(style.SERIES), cycle(_MARKERS))):
+        col = 3 + 3 * index
+        own = [rates[board, rule.name] for board in boards]
+        _add_rates(draft, sheet, cell_at(top, col), rule.name, own)
+        points = [(side, rate.tours / rate.runs) for side, rate in zip(sides, own, strict=True)]
+        source = charts.Source(sheet.title, xs, xs._replace(left=col, right=col), points)
+        chart.series.append(charts.series(rule.name, source, charts.line(colour, 2)))
         chart.series[-1].marker = charts.dots(colour, 7, marker)
-    chart.x_axis.title, chart.y_axis.title = "Side of the board", "Runs that make a tour"
-    chart.x_axis.title.overlay = chart.y_axis.title.overlay = chart.legend.overlay = False
-    chart.x_axis.scaling.min, chart.x_axis.scaling.max = sizes[0] - 1, sizes[-1] + 1
-    chart.x_axis.majorUnit, chart.x_axis.majorGridlines = max(1, (sizes[-1] - sizes[0]) // 12), None
-    chart.y_axis.scaling.min, chart.y_axis.scaling.max, chart.y_axis.majorUnit = 0, 1.05, 0.25
-    chart.y_axis.number_format = "0%"
-    chart.y_axis.majorGridlines = ChartLines(GraphicalProperties(ln=charts.line(style.RULE_LINE, 0.75)))
     sheet.add_chart(chart, anchor(Area(6, 2, top - 2, right)))
     draft.extras[sheet.title].alt_texts.append(
         "Each rule's completion rate by board size. The table below has the figures."
@@ -129,39 +134,75 @@ def _add_summary(draft: Draft, study: Study, rates: dict[tuple[int, str], Rate])
     fit_to_page(sheet)
 
 
-def _add_grids(draft: Draft, study: Study, size: int, rates: dict[tuple[int, str], Rate], reach: Reach) -> None:
-    sheet, (rows, cols) = draft.sheet(f"{size}x{size}"), study.starts[Board(size, size)]
+def _add_rates(draft: Draft, sheet: Worksheet, corner: Area, rule: str, rates: list[Rate]) -> None:
+    top, col, _, _ = corner
+    draft.put(sheet, Area(top, col, top, col + 2), rule, **HEADING_LOOK)
+    for offset, (heading, pixels) in enumerate((("Rate", 60), ("Runs", 54), ("95% interval", 100))):
+        draft.put(sheet, cell_at(top + 1, col + offset), heading, **HEADING_LOOK)
+        set_widths(sheet, col + offset, pixels)
+    for row, (runs, tours, interval) in enumerate(rates, top + 2):
+        looks = {"font": font(bold=True), "fill": fill(style.INPUT), "number_format": "0.0%"}
+        draft.put(sheet, cell_at(row, col), tours / runs, **looks, **_CELL)
+        draft.put(sheet, cell_at(row, col + 1), runs, number_format="#,##0", **_CELL)
+        draft.put(sheet, cell_at(row, col + 2), interval and f"{100 * interval[0]:.1f}–{interval[1]:.1%}", **_CELL)
+
+
+def _chart_of_rates(sides: list[float], has_rectangles: bool) -> Any:
+    chart = charts.scatter_chart()
+    across = chart.x_axis
+    across.title = "Side of a square board of that area" if has_rectangles else "Side of the board"
+    across.scaling.min = int(sides[0]) - 1
+    across.scaling.max = int(sides[-1]) + 1
+    across.majorUnit = max(1, int(sides[-1] - sides[0]) // 12)
+    across.majorGridlines = None
+    up = chart.y_axis
+    up.title = "Runs that make a tour"
+    up.scaling.min = 0
+    up.scaling.max = 1.05
+    up.majorUnit = 0.25
+    up.number_format = "0%"
+    up.majorGridlines = ChartLines(GraphicalProperties(ln=charts.line(style.RULE_LINE, 0.75)))
+    across.title.overlay = up.title.overlay = chart.legend.overlay = False
+    return chart
+
+
+def _add_grids(draft: Draft, study: Study, board: Board, rates: Rates, reach: Reach) -> None:
+    sheet = draft.sheet(str(board))
+    rows, cols = study.starts[board]
     at_random = [rule.name for rule in study.rules if rule.is_random]
     _add_heading(
         draft,
         sheet,
-        f"{size} × {size}: squares visited from each start",
-        f"Green and bold is a whole tour of {size**2:,}; the redder, the sooner the knight was stranded. "
+        f"{board.rows} × {board.cols}: squares visited from each start",
+        f"Green and bold is a whole tour of {len(board):,}; the redder, the sooner the knight was stranded. "
         "× marks a start that has no tour, and is not counted as a failure.",
         (f"For {listed(at_random)}, each square shows the mean of {study.trials:,} trials." if at_random else "")
-        + (" The starts are a sample: only the files and ranks shown were tried." if size > EVERY_START_UP_TO else ""),
+        + (" The starts are a sample: only the files and ranks shown were tried." if _is_sampled(board) else ""),
     )
-    across = min(len(study.rules), 4)
-    set_widths(sheet, 2, max(22 + 7 * len(str(size**2)), 230 // (len(cols) + 1)), across * (len(cols) + 2))
+    across = min(len(study.rules), _GRIDS_ACROSS)
+    set_widths(sheet, 2, max(22 + 7 * len(str(len(board))), 230 // (len(cols) + 1)), across * (len(cols) + 2))
     for index, rule in enumerate(rule.name for rule in study.rules):
-        top, left = 7 + index // across * (len(rows) + 3), 3 + index % across * (len(cols) + 2)
-        runs, tours, _ = rates[size, rule]
+        top = 7 + index // across * (len(rows) + 3)
+        left = 3 + index % across * (len(cols) + 2)
+        runs, tours, _ = rates[board, rule]
         draft.put(sheet, cell_at(top - 2, left - 1), f"{rule}: {tours:,} of {runs:,} runs", font=font(11, bold=True))
         set_heights(sheet, top, *[26] * len(rows))
         draft.put(sheet, cell_at(top - 1, left - 1), None, **HEADING_LOOK)
         for at, col in enumerate(cols, left):
             draft.put(sheet, cell_at(top - 1, at), column_name(col), **HEADING_LOOK)
         for line, row in enumerate(rows, top):
-            draft.put(sheet, cell_at(line, left - 1), size - row, **HEADING_LOOK)
+            draft.put(sheet, cell_at(line, left - 1), board.rows - row, **HEADING_LOOK)
             for at, col in enumerate(cols, left):
-                if visited := reach.get((size, rule, Square(row, col))):
-                    # Rounding down keeps a start that ever failed from looking complete.
-                    mean = int(10 * fmean(visited)) / 10
-                    looks = {"font": font(9, bold=mean == size**2), "fill": fill(_colour(mean / size**2))}
-                    draft.put(sheet, cell_at(line, at), mean, **looks, **_CELL)
-                else:
-                    draft.put(sheet, cell_at(line, at), "×", font=font(9, style.MUTED), fill=fill("E6E6E6"), **_CELL)
+                _add_reach(draft, sheet, cell_at(line, at), reach.get((board, rule, Square(row, col))), len(board))
     fit_to_page(sheet)
+
+
+def _add_reach(draft: Draft, sheet: Worksheet, cell: Area, visited: list[int] | None, squares: int) -> None:
+    if visited:
+        mean = int(10 * fmean(visited)) / 10  # rounding down keeps a start that ever failed from looking complete
+        draft.put(sheet, cell, mean, font=font(9, bold=mean == squares), fill=fill(_colour(mean / squares)), **_CELL)
+    else:
+        draft.put(sheet, cell, "×", font=font(9, style.MUTED), fill=fill("E6E6E6"), **_CELL)
 
 
 def _colour(share: float) -> str:
