@@ -10,6 +10,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from contextlib import chdir
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -23,22 +24,33 @@ from xl_knight.cli import main as xl_knight
 from xl_knight.live.hosts.calc import bridge, engine
 
 IMAGES = Path(__file__).parent.parent / "docs/images"
-SHEET_ON_SCREEN = (38, 124, 1304, 606)
+SHEET_ON_SCREEN = (0, 108, 1304, 590)
+DRAWINGS = {
+    "symmetric": "--size 14 --symmetry quarter",
+    "scrambled": "--size 60 --scramble",
+    "plain": "--size 30 --closed --fewest crossings",
+}
 
 
-def save_first_page(desktop: Any, workbook: Path, name: str, edit: Callable[[Any], None] | None = None) -> None:
+def save_printed(
+    desktop: Any, workbook: Path, name: str, edit: Callable[[Any], None] | None = None, page: int = 0
+) -> None:
     book, pdf = engine.load_book(desktop, workbook), workbook.with_suffix(".pdf")
     if edit:
         edit(book)
     book.api.storeToURL(pdf.as_uri(), bridge.properties(FilterName="calc_pdf_Export"))
     book.close()
-    save_page(pdf, name)
+    save_page(pdf, name, page)
 
 
-def save_page(pdf: Path, name: str) -> None:
-    page = pypdfium2.PdfDocument(pdf)[0].render(scale=1.6).to_pil().convert("RGB")
+def save_page(pdf: Path, name: str, number: int = 0) -> None:
+    page = pypdfium2.PdfDocument(pdf)[number].render(scale=1.6).to_pil().convert("RGB")
     ink = ImageChops.difference(page, Image.new("RGB", page.size, "white")).getbbox()
     ImageOps.expand(page.crop(ink), 16, "white").save(IMAGES / name, optimize=True)
+
+
+def show_step(step: int, book: Any) -> None:
+    book.api.NamedRanges.getByName("Step").ReferredCells.getCellByPosition(0, 0).Value = step
 
 
 def play_a_game(book: Any) -> None:
@@ -93,7 +105,6 @@ def save_panel(desktop: Any, workbook: Path) -> None:
     save("panel-stepping.png")
     press("Clear", seconds=4)
     squares = book.names["Board"].refers_to_range
-    book.names["NumberSize"].refers_to_range.value = 16
     squares[3, 3].value = squares[3, 4].value = "#"
     press("Play")
     board = Board(8, 8, ["d5", "e5"])
@@ -110,7 +121,7 @@ def main() -> None:
     IMAGES.mkdir(exist_ok=True)
     tour = find_tour(Board(8, 8), "a1", closed=True, seed=1)
     export_tour(tour, IMAGES / "tour.gif", force=True)
-    for name, options in (("symmetric", "--size 14 --symmetry quarter"), ("scrambled", "--size 60 --scramble")):
+    for name, options in DRAWINGS.items():
         xl_knight(
             ["export", str(IMAGES / f"{name}.png"), *f"{options} --style line --pixels 700 --seed 1 --force".split()]
         )
@@ -120,15 +131,20 @@ def main() -> None:
         export_tour(tour, exported)
         xl_knight(["study", str(study), "--seed", "1"])
         xl_knight(["workbook", str(live), "--for", "calc"])
-        save_first_page(desktop, exported, "workbook.png")
-        save_first_page(desktop, study, "study.png")
+        save_printed(desktop, exported, "workbook.png")
+        large = Path(scratch, "large.xlsx")
+        export_tour(find_tour(Board(30, 30), fewest="turns", seed=1), large)
+        save_printed(desktop, large, "close-up.png", partial(show_step, 430), page=1)
+        xl_knight(["workbook", str(Path(scratch, "formulas.xlsx")), "--without", "d4,e4"])
+        save_printed(desktop, Path(scratch, "formulas.xlsx"), "formulas.png", partial(show_step, 12))
+        save_printed(desktop, study, "study.png")
         xl_knight(["game", str(Path(scratch, "game.xlsx")), "--size", "6"])
-        save_first_page(desktop, Path(scratch, "game.xlsx"), "game.png", play_a_game)
+        save_printed(desktop, Path(scratch, "game.xlsx"), "game.png", play_a_game)
         xl_knight(["puzzle", str(Path(scratch, "sheet.pdf")), "--level", "easy,medium", "--count", "2", "--seed", "1"])
         save_page(Path(scratch, "sheet.pdf"), "puzzles.png")
-        xl_knight(["puzzle", str(Path(scratch, "sheet.pdf")), "--level", "easy,medium,hard", "--seed", "1"])
+        xl_knight(["puzzle", str(Path(scratch, "sheet.pdf")), "--level", "easy,medium,hard", "--seed", "1", "--force"])
         save_page(Path(scratch, "sheet-key.pdf"), "key.png")
-        save_first_page(desktop, mark_a_class(Path(scratch)), "marks.png")
+        save_printed(desktop, mark_a_class(Path(scratch)), "marks.png")
         save_panel(desktop, live)
 
 

@@ -57,7 +57,7 @@ def test_check_and_moves_read_the_piece_as_the_last_step():
     [
         (knights_tour, (5, "b1"), 'There is a tour if you give "b2" for start.'),
         (knights_tour, (5, None, None, True), 'give "5x6" for size, or if you leave out closed.'),
-        (knights_tour, (8, "a1", "a1"), "Leave out finish and give TRUE for closed."),
+        (knights_tour, (8, "a1", "a1"), "if you leave out finish and give TRUE for closed."),
         (knights_tour, ("big",), "'big' is not a board size"),
         (knights_tour, (8.5,), "'8.5' is not a board size"),
         (knights_tour, ("3x201",), "the limit is 200x200"),

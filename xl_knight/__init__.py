@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from xl_knight.tours.attempt import try_rule
     from xl_knight.tours.board import Board, Square
     from xl_knight.tours.counting import count_tours
-    from xl_knight.tours.listing import all_tours
+    from xl_knight.tours.counting.estimating import estimate_tours
+    from xl_knight.tours.counting.listing import all_tours
     from xl_knight.tours.solving.solve import find_tour
     from xl_knight.tours.study import compare_rules
     from xl_knight.tours.tour import Tour
@@ -30,6 +31,7 @@ __all__ = [
     "all_tours",
     "compare_rules",
     "count_tours",
+    "estimate_tours",
     "export_tour",
     "find_tour",
     "open_book",
@@ -43,9 +45,10 @@ _MODULE_OF = {
     "KnightTour": "live.knight_tour",
     "Square": "tours.board",
     "Tour": "tours.tour",
-    "all_tours": "tours.listing",
+    "all_tours": "tours.counting.listing",
     "compare_rules": "tours.study",
     "count_tours": "tours.counting",
+    "estimate_tours": "tours.counting.estimating",
     "export_tour": "writing.export",
     "find_tour": "tours.solving.solve",
     "open_book": "live.hosts.opening",

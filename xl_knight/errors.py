@@ -12,7 +12,20 @@ from typing import Literal, NamedTuple, TypeVar
 
 Item = TypeVar("Item")
 Option = Literal[
-    "size", "start", "end", "closed", "rule", "order", "seed", "time_limit", "symmetry", "scramble", "style", "pixels"
+    "size",
+    "start",
+    "end",
+    "closed",
+    "rule",
+    "order",
+    "seed",
+    "time_limit",
+    "symmetry",
+    "scramble",
+    "fewest",
+    "estimate",
+    "style",
+    "pixels",
 ]
 
 
@@ -101,6 +114,8 @@ class Wording:
     def use(self, option: Option, value: str) -> str:
         if option == "size":
             return f"use Board({value.replace('x', ', ')})"
+        if option == "estimate":
+            return "call estimate_tours"
         return f"pass {option}={value if value.isdigit() else repr(value or True)}"  # a flag has no value
 
     def leave_out(self, option: Option) -> str:

@@ -17,7 +17,7 @@ from xl_knight.tours.cells.entries import Entries
 from xl_knight.tours.cells.grid import Grid
 from xl_knight.tours.cells.meaning import HOLE_MARK, CellError, grid_of
 from xl_knight.tours.deadline import Deadline
-from xl_knight.tours.request import make_request
+from xl_knight.tours.solving.conflicts import advised_request
 from xl_knight.tours.solving.solve import solve
 from xl_knight.workbook_format import FUNCTIONS, MAX_FUNCTION_SIDE, NO_SQUARE, YES_OR_NO, text_of
 
@@ -128,7 +128,9 @@ def _solved(
         raise InputError(f"{quoted(closed_text)} is not allowed for closed. Give TRUE or FALSE.")
     if not re.fullmatch("[0-9]{1,15}", seed_text):
         raise InputError(f"{quoted(seed_text)} is not a seed. Give a whole number from 0, of at most 15 digits.")
-    tour = solve(make_request(board, start, end, YES_OR_NO[closed_text], steps, seed=int(seed_text)), Deadline(SECONDS))
+    tour = solve(
+        advised_request(board, start, end, YES_OR_NO[closed_text], steps, seed=int(seed_text)), Deadline(SECONDS)
+    )
     return [[number or HOLE_MARK for number in row] for row in tour.numbers.tolist()]
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from tests.oracle import all_tours, is_jump, squares_of
 from xl_knight import Board, find_tour
-from xl_knight.tours.solving import advice, explanation, methods
+from xl_knight.tours.solving import advice, conflicts, explanation, methods
 from xl_knight.tours.solving.reasons import impossibility_reason
 
 SQUARE = r"[a-z]\d+"
@@ -19,6 +19,7 @@ def patience(monkeypatch):
     """What a search finds must not depend on how busy the machine is."""
     monkeypatch.setattr(advice, "_SECONDS_IN_ALL", 20)
     monkeypatch.setattr(advice, "_SECONDS_FOR_ONE", 5)
+    monkeypatch.setattr(conflicts, "_SECONDS_FOR_EACH", 20)
     monkeypatch.setattr(explanation, "_SECONDS", 10)
 
 
@@ -193,10 +194,25 @@ def test_a_format_that_is_offered_holds_the_board(cli, asked, instead):
 
 
 def test_the_way_out_of_a_start_that_is_the_end_can_be_typed():
-    with pytest.raises(ValueError, match=r"Leave out end and pass closed=True\."):
+    with pytest.raises(ValueError, match=r"if you leave out end and pass closed=True\."):
         find_tour(Board(8, 8), "a1", "a1")
 
 
 def test_an_option_that_changes_nothing_says_so(cli):
     plain, scrambled = (cli(f"show --size 6 --symmetry half --seed 1 {flag}") for flag in ("", "--scramble"))
     assert (scrambled[1], scrambled[2].splitlines()[0][:26]) == (plain[1], "--scramble changes nothing")
+
+
+def test_every_way_out_of_a_conflict_leads_to_a_tour(cli):
+    source, tried = random.Random(1), 0
+    for _ in range(14):
+        options = random_request(source) | {"without": [], "rule": None, "start": "a1", "seed": "1"}
+        options |= source.choice(
+            [{"end": "b2", "closed": True}, {"rule": "farthest", "scramble": True}, {"end": "b1", "symmetry": "half"}]
+        )
+        status, _, message = cli(command(options))
+        assert (status, "There is a tour if" in message) == (2, True), command(options)
+        for suggestion in suggestions_in(message):
+            tried += 1
+            assert cli(command(followed(options, suggestion)))[0] == 0, (command(options), message)
+    assert tried > 14

@@ -63,7 +63,7 @@ def test_the_printed_seed_repeats_the_tour(cli):
         ("export it.xlsx --start d4 --without d4,e4", 2, "d4 is a hole"),
         ("export it.xlsx --start a1 --end a1", 2, "--closed"),
         ("export it.xlsx --start a1 --end h1 --closed", 2, "h1 is not a jump from a1"),
-        ("export it.xlsx --order 12345678", 2, "Use --rule ordered, or leave out --order"),
+        ("export it.xlsx --order 12345678", 2, "or if you leave out --order"),
         ("export it.xlsx --rule best", 2, "Choose from warnsdorff"),
         ("export it.xlsx --seed -1", 2, "not a seed"),
         ("export it.xlsx --time-limit nan", 2, "not a time limit"),

@@ -3,9 +3,12 @@ from pathlib import Path
 
 import pytest
 
+import xl_knight
 from tests.oracle import all_tours, is_jump, solutions, squares_of
-from xl_knight import Board, GaveUpError, Square, count_tours
+from xl_knight import Board, GaveUpError, Square, count_tours, estimate_tours, find_tour
 from xl_knight.tours import counting
+from xl_knight.tours.counting import estimating, frontier, layers
+from xl_knight.tours.deadline import Deadline
 from xl_knight.tours.puzzles.making import make_puzzles
 from xl_knight.tours.request import Request, make_request
 from xl_knight.tours.rules.search import Tally, search
@@ -61,13 +64,11 @@ def test_the_counts_of_two_shapes_are_the_known_ones():
     assert count_tours(Board(3, 8, ["h1", "h2"]), closed=True) == 8  # OEIS A383660, doubled
 
 
-def obeys_warnsdorff(path, squares, given):
-    """The given steps narrow the choice first, and the fewest exits are counted among the moves that are left."""
+def obeys_warnsdorff(path, squares):
     for step in range(1, len(path)):
         free = squares - set(path[:step])
-        moves = [at for at in free - set(given.values()) if is_jump(path[step - 1], at)]
-        exits = {at: sum(is_jump(at, other) for other in free) for at in moves}
-        if step + 1 not in given and exits[path[step]] > min(exits.values()):
+        exits = {at: sum(is_jump(at, other) for other in free) for at in free if is_jump(path[step - 1], at)}
+        if exits[path[step]] > min(exits.values()):
             return False
     return True
 
@@ -92,7 +93,7 @@ def test_counts_on_random_shapes_with_ends_and_steps_are_those_of_brute_force():
                 given = {step: model[step - 1] for step in steps}
                 fitting = [path for path in paths if all(path[step - 1] == at for step, at in given.items())]
                 assert count_tours(board, closed=closed, clues=given) == len(fitting), (seed, given)
-                obeying = sum(obeys_warnsdorff(path, squares, given) for path in fitting)
+                obeying = sum(obeys_warnsdorff(path, squares) for path in fitting)
                 assert count_tours(board, closed=closed, clues=given, rule="warnsdorff") == obeying, (seed, given)
                 counted += len(fitting) > 1
     assert counted > 15
@@ -110,20 +111,103 @@ def test_a_puzzle_has_one_solution_and_more_with_clues_taken_away(cli):
     assert cli("count --size 4x5 --start a1 --end e4")[1] == f"{ends.count((0, 4))}\n"
 
 
+@pytest.mark.parametrize(
+    ("rows", "cols", "closed", "undirected"),
+    [
+        (3, 40, True, 11010065269439104),  # DYNAHAM
+        (20, 3, True, 1448416),  # OEIS A383660
+        (4, 12, False, 36486328),  # A079137
+        (5, 10, True, 13311268),  # A383661
+        (5, 10, False, 7886117822),  # A083386
+        (8, 6, True, 55488142),  # A175881
+    ],
+)
+def test_the_frontier_reaches_the_published_counts(rows, cols, closed, undirected):
+    assert count_tours(Board(rows, cols), closed=closed) == 2 * undirected
+
+
+def test_a_count_is_exact_however_many_words_it_takes(monkeypatch):
+    expected = count_tours(Board(3, 100))
+    monkeypatch.setattr(frontier, "_LIMB_BITS", 17)
+    assert count_tours(Board(3, 40), closed=True) == 2 * 11010065269439104
+    assert count_tours(Board(100, 3)) == expected > 2**170
+
+
+def random_request(source):
+    rows, cols = source.choice([(3, 8), (4, 6), (5, 5), (7, 3), (6, 4), (3, 10), (5, 6), (6, 6)])
+    holes = source.sample(sorted(squares_of(rows, cols)), max(rows * cols - 28, source.choice([0, 1, 2])))
+    board = Board(rows, cols, holes)
+    start, end = source.sample(list(board), 2)
+    closed = source.random() < 0.3
+    end = source.choice(board.neighbours(start) or [None]) if closed else end
+    return make_request(board, source.choice([None, start]), source.choice([None, end]), closed)
+
+
+def test_the_two_counters_agree_on_seeded_shapes():
+    counts = []
+    for seed in range(250):
+        request = random_request(random.Random(seed))
+        counts.append(frontier.count_by_the_frontier(request, Deadline()))
+        if counting.may_have_tours(request):
+            assert counts[-1] == layers.count_in_layers(request, Deadline()), request
+        else:
+            assert counts[-1] == 0, request
+    assert sum(map(bool, counts)) > 50
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_an_end_only_narrows_a_count_and_a_list(seed):
+    source = random.Random(seed)
+    closed, rule = seed % 4 == 3, "warnsdorff" if seed % 2 else None
+    board = Board(3, 10) if closed else source.choice([Board(5, 5), Board(4, 5, ["e4"]), Board(3, 8)])
+    model = find_tour(board, closed=closed, seed=seed)
+    options = {"start": source.choice([None, model[0]]), "closed": closed, "rule": rule}
+    options["clues"] = source.choice([{}, {7: model[6]}])
+    ends = [tour[-1] for tour in xl_knight.all_tours(board, **options)]
+    assert len(ends) == count_tours(board, **options)
+    for end in set(board) - {options["start"], *options["clues"].values()}:
+        if not (closed and options["start"]) or is_jump(end, options["start"]):
+            assert count_tours(board, end=end, **options) == ends.count(end)
+            assert len(list(xl_knight.all_tours(board, end=end, **options))) == ends.count(end)
+
+
+def test_no_tour_from_a1_of_5x5_that_obeys_the_rule_ends_on_e1():
+    assert count_tours(Board(5, 5), "a1", "e1", rule="warnsdorff") == 0
+
+
 def test_a_count_that_is_too_large_for_all_starts_at_once_is_made_one_start_at_a_time(monkeypatch):
-    monkeypatch.setattr(counting, "MAX_POSITIONS", 300)
+    monkeypatch.setattr(layers, "MAX_POSITIONS", 300)
+    request = Request(Board(5, 5))
     with pytest.raises(GaveUpError):
-        counting._Counter(Request(Board(5, 5)), counting.Deadline()).tours_from(
-            dict.fromkeys(counting.distinct_starts(Request(Board(5, 5))), 1)
-        )
-    assert count_tours(Board(5, 5)) == 1728
+        layers.LayerCounter(request, Deadline()).tours_from(layers.weighted_starts(request))
+    assert layers.count_in_layers(request, Deadline()) == 1728
 
 
-def test_a_count_out_of_reach_gives_up_at_either_limit(monkeypatch):
-    with pytest.raises(GaveUpError, match="time limit"):
-        count_tours(Board(8, 8), time_limit=0.1)
-    monkeypatch.setattr(counting, "MAX_POSITIONS", 10_000)
-    with pytest.raises(GaveUpError, match="memory limit of 10,000"):
-        count_tours(Board(8, 8))
+def test_a_count_out_of_reach_advises_only_what_can_work(cli, monkeypatch):
+    status, _, message = cli("count")
+    assert (status, "Use --estimate." in message, "time-limit" in message) == (3, True, False)
+    monkeypatch.setattr(frontier, "MAX_WORDS", 10_000)
+    assert cli("count --size 5x20")[2].endswith("1 GB of memory. Use a smaller board.\n")
+    assert "Raise --time-limit." in cli("count --size 3x1000 --closed --time-limit 0.05")[2]
+    assert "the limit is 4,000 squares" in cli("count --size 3x2000")[2]
     with pytest.raises(ValueError, match="Use warnsdorff, or none"):
         count_tours(Board(5, 5), rule="roth")
+
+
+def test_an_estimates_interval_mostly_holds_the_truth(monkeypatch):
+    monkeypatch.setattr(estimating, "POSITIONS", 150)
+    cases = [(Board(5, 6), False, 37568), (Board(6, 6), True, 2 * 9862)] * 3  # OEIS A169696 and A001230
+    found = [
+        (estimate_tours(board, closed=closed, seed=seed), truth) for seed, (board, closed, truth) in enumerate(cases)
+    ]
+    assert sum(low <= truth <= high for (_, low, high), truth in found) >= 5
+    assert all(0.75 * truth < low < value < high < 1.25 * truth for (value, low, high), truth in found)
+    assert estimate_tours(Board(5, 6), seed=0) == found[0][0] != found[2][0]
+
+
+def test_the_command_says_that_it_is_an_estimate_and_refuses_a_large_board(cli, monkeypatch):
+    monkeypatch.setattr(estimating, "POSITIONS", 150)
+    number, words = cli("count --size 6 --estimate --seed 1")[1].split(" ", 1)
+    assert (float(number), words.startswith("is an estimate")) == (pytest.approx(6_637_920, rel=0.2), True)
+    assert "the limit is 64 squares" in cli("count --size 9 --estimate")[2]
+    assert "Add --estimate" in cli("count --size 5 --seed 1")[2]

@@ -63,7 +63,7 @@ def some_tours():
 def test_turns_crossings_and_symmetries_are_those_of_the_drawn_line():
     seen = set()
     for tour in some_tours():
-        facts, (turns, crossings, kept, broken) = description(tour), by_geometry(tour)
+        facts, (turns, crossings, kept, broken) = description(tour.position), by_geometry(tour)
         assert (facts["Turns"], facts["Crossings"]) == (turns, crossings)
         assert [name for name in kept + broken if name in facts["Symmetry"]] == kept
         seen |= {(name, tour.is_closed) for name in kept}
@@ -73,7 +73,7 @@ def test_turns_crossings_and_symmetries_are_those_of_the_drawn_line():
 def test_a_board_that_is_looked_at_in_bands_has_the_same_counts(monkeypatch):
     monkeypatch.setattr(features, "_BAND", 1)
     tour = find_tour(Board(53, 6), closed=True, seed=1, scramble=True)
-    facts = description(tour)
+    facts = description(tour.position)
     assert (facts["Turns"], facts["Crossings"]) == by_geometry(tour)[:2]
 
 

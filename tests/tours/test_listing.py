@@ -22,13 +22,13 @@ SHAPES = [
 ]
 
 
-def obeys_warnsdorff(path, clues):
+def obeys_warnsdorff(path):
     def exits(square, visited):
         return sum(oracle.is_jump(square, other) for other in set(path) - set(visited))
 
     for step in range(1, len(path)):
-        choices = [at for at in path[step:] if oracle.is_jump(path[step - 1], at) and at not in clues.values()]
-        if step + 1 not in clues and exits(path[step], path[:step]) > min(exits(at, path[:step]) for at in choices):
+        choices = [at for at in path[step:] if oracle.is_jump(path[step - 1], at)]
+        if exits(path[step], path[:step]) > min(exits(at, path[:step]) for at in choices):
             return False
     return True
 
@@ -44,7 +44,7 @@ def test_the_list_is_every_tour_that_brute_force_finds_once(rows, cols, holes):
         kept = clues or ({1: min(squares)} if closed and not rule else {})  # a loop is listed from one start
         wanted = [one for one in every if all(one[step - 1] == at for step, at in kept.items())]
         wanted = [one for one in wanted if oracle.is_jump(one[0], one[-1]) or not closed]
-        wanted = [one for one in wanted if not rule or obeys_warnsdorff(one, clues)]
+        wanted = [one for one in wanted if not rule or obeys_warnsdorff(one)]
         listed = list(map(tuple, all_tours(board, closed=closed, clues=clues, rule=rule)))
         assert sorted(listed) == sorted(wanted), (clues, closed, rule)
 
@@ -149,10 +149,35 @@ def test_an_argument_of_the_wrong_type_is_a_value_error(cli, function, wrong):
 
 def test_a_list_that_only_the_rule_has_emptied_says_so(cli):
     paths = oracle.all_tours(oracle.squares_of(3, 8), (0, 0))
-    row, col = min(
-        {path[-1] for path in paths} - {path[-1] for path in paths if obeys_warnsdorff(path, {24: path[-1]})}
-    )
+    row, col = min({path[-1] for path in paths} - {path[-1] for path in paths if obeys_warnsdorff(path)})
     assert cli(f"list --size 3x8 --start a3 --end r{row + 1}c{col + 1} --rule warnsdorff")[::2] == (
         1,
         "No such tour obeys Warnsdorff's rule. Leave out --rule.\n",
     )
+
+
+@pytest.mark.parametrize("size", [(3, 24), (6, 20)])
+def test_the_first_closed_tour_of_a_strip_is_found(size):
+    assert next(all_tours(Board(*size), closed=True, time_limit=20)).is_closed
+
+
+@pytest.mark.parametrize(("board", "closed"), [(Board(3, 12), True), (Board(4, 6, ["a1"]), False)], ids=str)
+def test_asking_the_solver_changes_neither_the_tours_nor_their_order(monkeypatch, board, closed):
+    lists = []
+    for patience in (10**9, 3):
+        monkeypatch.setattr("xl_knight.tours.counting.listing._PATIENCE", patience)
+        lists.append(list(islice(all_tours(board, closed=closed), 60)))
+    assert lists[0] == lists[1] != []
+
+
+@pytest.mark.parametrize(
+    ("options", "lines"), [("--size 3 --without b2", 17), ("--size 6 --without a1,b1 --most 3", 2)]
+)
+def test_check_reads_a_list_even_if_it_is_cut_short(cli, options, lines):
+    Path("it.txt").write_text("\n".join(cli(f"list {options}")[1].splitlines()[:lines]))
+    status, output, _ = cli("check it.txt")
+    assert (status, output.count("tour of the")) == (0, lines - 1)
+
+
+def test_a_way_out_of_a_list_has_only_its_options(cli):
+    assert cli("list --size 5 --start b1 --rule warnsdorff")[2].endswith("if you use --start b2.\n")

@@ -6,6 +6,7 @@ import pytest
 
 from tests.oracle import all_tours, assert_is_tour, is_jump, squares_of
 from xl_knight import Board, InvalidTourError, NoTourError, find_tour
+from xl_knight.tours.request import make_request
 from xl_knight.tours.solving import solve
 
 
@@ -60,7 +61,7 @@ def test_the_verdict_on_a_small_symmetric_shape_is_that_of_brute_force():
         loops = (path for path in all_tours(squares, min(squares)) if is_jump(path[0], path[-1]))
         exists = len(squares) <= 20 and any(is_symmetric(path, rows, cols, symmetry) for path in loops)
         if len(squares) <= 20:
-            request = solve.make_request(Board(rows, cols, holes), symmetry=symmetry, seed=seed)
+            request = make_request(Board(rows, cols, holes), symmetry=symmetry, seed=seed)
             assert solve.has_tour(request, solve.Deadline()) == exists, (rows, cols, holes)
             verdicts[symmetry, exists] += 1
     assert len(verdicts) == 4
@@ -98,7 +99,7 @@ def test_the_checker_would_catch_a_tour_that_is_not_symmetric(monkeypatch):
         ({"symmetry": "half", "rule": "roth"}, "A rule cannot aim for a symmetric tour"),
         ({"scramble": True, "rule": "roth"}, "A rule cannot aim for a scrambled tour"),
         ({"symmetry": "half", "clues": {5: "e4"}}, "no other step"),
-        ({"symmetry": "half", "start": "a1", "end": "h1"}, "or leave out symmetry"),
+        ({"symmetry": "half", "start": "a1", "end": "h1"}, "or if you leave out symmetry"),
         ({"symmetry": "half", "board": Board(150, 151)}, "the limit is 22,500 squares"),
         ({"scramble": True, "board": Board(400, 401)}, "the limit is 160,000 squares"),
     ],

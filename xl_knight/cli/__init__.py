@@ -9,12 +9,13 @@ from collections.abc import Sequence
 import click
 
 from xl_knight.cli.check_command import check
+from xl_knight.cli.count_commands import count, list_tours
 from xl_knight.cli.handout_commands import game, puzzle
 from xl_knight.cli.live_commands import addin, doctor, play, workbook
 from xl_knight.cli.options import FlagWording
 from xl_knight.cli.output import safe_streams
 from xl_knight.cli.study_command import study
-from xl_knight.cli.tour_commands import count, export, list_tours, show
+from xl_knight.cli.tour_commands import export, show
 from xl_knight.errors import KnightError
 from xl_knight.signals import EndedBySignal, signals_as_interrupts
 

@@ -102,4 +102,4 @@ def _print(file: Submission, results: Sequence[Result], is_alone: bool, describe
         else:
             click.echo(grade.text if is_alone else f"{name}: {grade.text}")
         if describe and grade.tour:
-            click.echo("\n".join(f"  {label}: {text}" for label, text in description(grade.tour).items()))
+            click.echo("\n".join(f"  {label}: {text}" for label, text in description(grade.tour.position).items()))

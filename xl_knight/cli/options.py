@@ -18,10 +18,11 @@ from xl_knight.tours.board import Board, parse_size
 from xl_knight.tours.cells.grid import Grid
 from xl_knight.tours.deadline import TIME_LIMIT, Deadline
 from xl_knight.tours.features import keeps
-from xl_knight.tours.request import Request, make_request
+from xl_knight.tours.request import MEASURES, Request
 from xl_knight.tours.rules.table import RULES
 from xl_knight.tours.rules.walk import VBA_ORDER
 from xl_knight.tours.solving.advice import Demand
+from xl_knight.tours.solving.conflicts import advised_request
 from xl_knight.tours.solving.solve import solve
 from xl_knight.tours.symmetry import TURNS, parse_turn
 from xl_knight.tours.tour import Tour
@@ -77,6 +78,7 @@ tour_options = _all_of(
     shape_options,
     click.option("--symmetry", metavar="|".join(TURNS), help="A closed tour that looks the same after that turn."),
     click.option("--scramble", is_flag=True, help="A large tour with no visible pattern."),
+    click.option("--fewest", metavar="|".join(MEASURES), help="The plainest tour that a search can find."),
     click.option("--rule", metavar="NAME", help=f"Search by one rule: {', '.join(RULES)}."),
     click.option("--order", metavar=VBA_ORDER, help="The rule's priority among jumps, numbered clockwise."),
     seed,
@@ -175,6 +177,7 @@ class TourOptions:
     free_mark: tuple[str, ...] = ()
     symmetry: str | None = None
     scramble: bool = False
+    fewest: str | None = None
     rule: str | None = None
     order: str | None = None
     seed: int | None = None
@@ -192,8 +195,11 @@ class TourOptions:
 
     @property
     def chooses_a_tour(self) -> bool:
-        wishes = (self.start, self.end, self.closed, self.without, self.source, self.rule, self.symmetry, self.scramble)
-        return self.seed is not None or any(wishes)
+        return self.seed is not None or self.has_wishes or bool(self.without or self.source)
+
+    @property
+    def has_wishes(self) -> bool:
+        return any((self.start, self.end, self.closed, self.rule, self.symmetry, self.scramble, self.fewest))
 
     def board(self, given: Board | None = None, giver: str = "") -> Board:
         """Return the board that the options describe. It must agree with a workbook's, if one is `given`."""
@@ -218,7 +224,7 @@ class TourOptions:
 
     def request(self, board: Board) -> Request:
         clues = self.grid.checked_steps() if self.grid else None
-        return make_request(
+        return advised_request(
             board,
             self.start,
             self.end,
@@ -229,6 +235,7 @@ class TourOptions:
             self.order,
             self.symmetry,
             self.scramble,
+            self.fewest,
         )
 
     def tour(self, board: Board, demand: Demand | None = None, giver: str = "") -> Tour:
@@ -253,11 +260,11 @@ class TourOptions:
             if asked is not None and grid.board.square(asked) != actual:
                 name = grid.board.name(actual)
                 raise InputError(f"{self.source} is a whole tour whose {option[2:]} is {name}. Leave out {option}.")
-        if self.symmetry and not (tour.is_closed and keeps(parse_turn(self.symmetry), tour)):
+        if self.symmetry and not (tour.is_closed and keeps(parse_turn(self.symmetry), tour.position)):
             raise InputError(f"{self.source} is a whole tour that does not have that symmetry. Leave out --symmetry.")
-        if self.rule or self.order or self.scramble:
+        if self.rule or self.order or self.scramble or self.fewest:
             raise InputError(
                 f"{self.source} is a whole tour, so there is nothing to search. "
-                "Leave out --rule, --order and --scramble."
+                "Leave out --rule, --order, --scramble and --fewest."
             )
         return tour

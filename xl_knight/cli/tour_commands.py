@@ -1,9 +1,6 @@
-"""The commands that need no spreadsheet program."""
+"""The commands `export` and `show`."""
 
 import sys
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -11,20 +8,15 @@ import click
 
 from xl_knight.cli import options
 from xl_knight.cli.output import working
-from xl_knight.errors import InputError, LeaveOut, NoTourError, either
-from xl_knight.tours import counting
-from xl_knight.tours.board import Board, counted, describe
-from xl_knight.tours.deadline import Deadline
+from xl_knight.errors import InputError
+from xl_knight.tours.board import Board, describe
 from xl_knight.tours.drawing.scene import Look, Picture, Style
 from xl_knight.tours.faults import Faults
-from xl_knight.tours.listing import tours_of
 from xl_knight.tours.position import Position
-from xl_knight.tours.solving.methods import has_tour
-from xl_knight.tours.solving.solve import refusal
-from xl_knight.tours.tour import Tour, summary
+from xl_knight.tours.tour import summary
 from xl_knight.writing.export import Export, format_for, write_export
 from xl_knight.writing.saving import Target
-from xl_knight.writing.text import lines_of_holes, text_lines
+from xl_knight.writing.text import text_lines
 
 
 @click.command(short_help="Write a tour as a workbook, a picture or text.")
@@ -68,7 +60,7 @@ def export(
 def _unfinished_picture(asked: options.TourOptions, board: Board, look: Look) -> Picture:
     if asked.grid is None:
         raise InputError("--unfinished draws the steps in a file. Add --from FILE.")
-    if any((asked.start, asked.end, asked.closed, asked.rule, asked.symmetry, asked.scramble)):
+    if asked.has_wishes:
         raise InputError("--unfinished draws the file as it is. Leave out the options that choose a tour.")
     grid = asked.grid
     position = Position(board, grid.position.numbers)
@@ -90,49 +82,3 @@ def show(as_moves: bool, **given: Any) -> None:
     sys.stdout.writelines(text_lines(tour, as_moves))
     sys.stdout.flush()
     click.echo(f"This is {summary(tour)}.", err=True)
-
-
-@click.command(short_help="Count the tours of a small board or a puzzle.")
-@options.count_options
-def count(**given: Any) -> None:
-    """Print the exact number of directed tours of a small board, or of solutions to a puzzle."""
-    asked = options.TourOptions(**given)
-    request = asked.request(asked.board())
-    with working("Counting"):
-        number = counting.count(request, Deadline(asked.time_limit))
-    click.echo(number)
-    if request.has_clues:
-        solutions = {0: "no solution", 1: "exactly one solution"}.get(number, "more than one solution")
-        click.echo(f"The given steps have {solutions}.", err=True)
-    elif asked.closed and asked.rule:
-        click.echo("Each loop counts once for each start and direction in which it obeys the rule.", err=True)
-    elif asked.closed and len(request.board) == 2 and number:
-        click.echo("That is 1 loop, which is the same in both directions.", err=True)
-    elif asked.closed and len(request.steps) < 2:
-        loops = counted(number // 2, "loop")
-        click.echo(f"That is {loops}, each counted once in each direction, wherever it starts.", err=True)
-
-
-@click.command("list")
-@options.count_options
-@click.option("--most", type=click.IntRange(min=1), metavar="N", help="Stop after this many tours.")
-def list_tours(most: int | None, **given: Any) -> None:
-    """Print each tour that count counts, one to a line."""
-    asked = options.TourOptions(**given)
-    request = asked.request(asked.board())
-    tours = islice(tours_of(request, Deadline(asked.time_limit)), most and min(most, sys.maxsize))
-    if (first := next(tours, None)) is None:
-        if request.rule and has_tour(replace(request, rule=None), Deadline(asked.time_limit)) is not False:
-            raise NoTourError("No such tour obeys Warnsdorff's rule.", either(LeaveOut("rule")))
-        with options.in_these_words(asked.wording()):
-            raise refusal(request, Deadline(asked.time_limit), counting.may_have_tours)
-    try:
-        sys.stdout.writelines(_as_they_come(chain([first], tours)))
-    finally:
-        sys.stdout.writelines(lines_of_holes(request.board))
-
-
-def _as_they_come(tours: Iterable[Tour]) -> Iterator[str]:
-    for tour in tours:
-        yield " ".join(tour.names) + "\n"
-        sys.stdout.flush()

@@ -85,11 +85,10 @@ def _bodies(run: list[Line]) -> Iterator[list[Line]]:
         if is_prose:
             yield from ([line] for line in lines if is_mostly_legal(line.names))
             continue
-        last_square = max((index for index, line in enumerate(lines) if not _HOLES.match(line.text)), default=-1)
-        holes = lines[last_square + 1 :]
-        body = without_captions(lines[: last_square + 1]) if last_square >= 0 else []
+        squares = [index for index, line in enumerate(lines) if not _HOLES.match(line.text)]
+        body = without_captions(lines[squares[0] : squares[-1] + 1]) if squares else []
         if body and (len(body) >= MIN_SIDE or not any(line.wording for line in body)):
-            yield body + holes
+            yield lines[: squares[0]] + body + lines[squares[-1] + 1 :]
 
 
 def _without_its_size(run: list[Line]) -> list[Line]:

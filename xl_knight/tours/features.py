@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 
 from xl_knight.errors import listed
 from xl_knight.tours.board import JUMPS
+from xl_knight.tours.position import Position
 from xl_knight.tours.symmetry import IDENTITY, QUARTER_TURN_BACK, Symmetry, symmetries_of
-from xl_knight.tours.tour import Tour
 
-_DOWNWARDS = [jump for jump in JUMPS if jump[0] > 0]
+DOWNWARDS = [jump for jump in JUMPS if jump[0] > 0]
 _REACH = 4  # two moves can cross only if they begin within this many squares of each other
 _FIRST_LOOK = 64
 _BAND = 100_000  # squares at a time, so that a large board needs little memory
@@ -25,12 +25,8 @@ Jump = tuple[int, int]
 Grid = NDArray[np.bool_]
 
 
-def description(tour: Tour) -> dict[str, str]:
-    straight = crossings = 0
-    for moves in _moves_in_bands(tour):
-        straight += _straight_on(moves)
-        crossings += _crossings(moves)
-    passed_through = len(tour) if tour.is_closed else max(0, len(tour) - 2)
+def description(tour: Position) -> dict[str, str]:
+    turns, crossings = turns_and_crossings(tour)
     names = [
         symmetry.name
         for symmetry in symmetries_of(tour.board)
@@ -40,23 +36,32 @@ def description(tour: Tour) -> dict[str, str]:
         "Kind": "closed" if tour.is_closed else "open",
         "Symmetry": f"the same after {listed(names, 'or')}" if names else "none",
         "Sums": sums_in_words(tour.numbers),
-        "Turns": f"{passed_through - straight:,}",
+        "Turns": f"{turns:,}",
         "Crossings": f"{crossings:,}",
     }
+
+
+def turns_and_crossings(tour: Position) -> tuple[int, int]:
+    straight = crossings = 0
+    for moves in _moves_in_bands(tour):
+        straight += _straight_on(moves)
+        crossings += _crossings(moves)
+    passed_through = len(tour.board) if tour.is_closed else max(0, len(tour.board) - 2)
+    return passed_through - straight, crossings
 
 
 def _is_worth_reporting(symmetry: Symmetry) -> bool:
     return symmetry not in (IDENTITY, QUARTER_TURN_BACK)  # a quarter turn works in both directions or in neither
 
 
-def keeps(symmetry: Symmetry, tour: Tour) -> bool:
+def keeps(symmetry: Symmetry, tour: Position) -> bool:
     """Whether the tour's line, with the closing move if it has one, looks the same afterwards."""
     if not symmetry.keeps(tour.board):
         return False
-    numbers, last = tour.numbers, len(tour)
+    numbers, last = tour.numbers, len(tour.board)
     moved = numbers[:: -1 if symmetry.flips_rows else 1, :: -1 if symmetry.flips_cols else 1]
     moved = moved.T if symmetry.swaps_axes else moved
-    start = int(moved[tour[0]])
+    start = int(moved.flat[tour.route[0]])
     if not tour.is_closed and start not in (1, last):
         return False
 
@@ -81,7 +86,7 @@ def sums_in_words(numbers: NDArray[np.int32]) -> str:
     return f"semi-magic: every row and every column adds up to {rows[0]:,}"
 
 
-def _moves_in_bands(tour: Tour) -> Iterator[dict[Jump, Grid]]:
+def _moves_in_bands(tour: Position) -> Iterator[dict[Jump, Grid]]:
     """Yield the moves of a few rows at a time, each time with a margin of the rows and columns around them."""
     rows, margin = tour.board.rows, _REACH + 2
     height = max(4 * margin, _BAND // tour.board.cols)
@@ -91,14 +96,14 @@ def _moves_in_bands(tour: Tour) -> Iterator[dict[Jump, Grid]]:
         yield _moves(tour, np.pad(tour.numbers[max(0, first) : stop], (beyond_the_board, (margin, margin))))
 
 
-def _moves(tour: Tour, numbers: NDArray[np.int32]) -> dict[Jump, Grid]:
+def _moves(tour: Position, numbers: NDArray[np.int32]) -> dict[Jump, Grid]:
     """Return, for each jump down the board, the squares from which the line makes it."""
     here = _shifted(numbers, (0, 0), 2)
     moves = {}
-    for jump in _DOWNWARDS:
+    for jump in DOWNWARDS:
         there = _shifted(numbers, jump, 2)
         apart = np.abs(here - there)
-        is_next = (apart == 1) | (apart == len(tour) - 1) if tour.is_closed else apart == 1
+        is_next = (apart == 1) | (apart == len(tour.board) - 1) if tour.is_closed else apart == 1
         moves[jump] = is_next & (here > 0) & (there > 0)
     return moves
 
@@ -114,12 +119,12 @@ def _straight_on(moves: dict[Jump, Grid]) -> int:
 
 
 def _crossings(moves: dict[Jump, Grid]) -> int:
-    pairs = (_shifted(moves[one], (0, 0)) & _shifted(moves[other], offset) for one, other, offset in _ways_to_cross())
+    pairs = (_shifted(moves[one], (0, 0)) & _shifted(moves[other], offset) for one, other, offset in ways_to_cross())
     return int(sum(map(np.count_nonzero, pairs)))
 
 
 @cache
-def _ways_to_cross() -> list[tuple[Jump, Jump, Jump]]:
+def ways_to_cross() -> list[tuple[Jump, Jump, Jump]]:
     """Return each two jumps that cross, with where the second begins as seen from the first."""
 
     def cross(one: Jump, other: Jump) -> int:
@@ -128,7 +133,7 @@ def _ways_to_cross() -> list[tuple[Jump, Jump, Jump]]:
     offsets = list(product(range(-_REACH, _REACH + 1), repeat=2))
     return [
         (one, other, (down, right))
-        for (one, other), (down, right) in product(combinations(_DOWNWARDS, 2), offsets)
+        for (one, other), (down, right) in product(combinations(DOWNWARDS, 2), offsets)
         # Each must meet the other's line strictly between its own two ends.
         if all(0 < cross((down, right), jump) / cross(one, other) < 1 for jump in (one, other))
     ]

@@ -3,8 +3,9 @@
 import math
 import random
 import secrets
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple
 
 from xl_knight.errors import InputError, LeaveOut, Option, Suggestion, Use, either, quoted
 from xl_knight.tours.board import Board, Square, SquareLike, is_jump, is_whole, require_board
@@ -16,6 +17,12 @@ from xl_knight.tours.symmetry import Symmetry, parse_turn
 MAX_SEED = 10**15 - 1  # a cell keeps 15 digits
 MAX_SHAPED_SQUARES = 160_000
 MAX_SYMMETRIC_SQUARES = 150 * 150
+MAX_PLAIN_SQUARES = 100 * 100
+
+Measure = Literal["crossings", "turns"]
+MEASURES: tuple[Measure, ...] = ("crossings", "turns")
+# For a closed tour, by the board's side. 6x6 is the least of all its 9,862, and 8x8 is Knuth's (Pre-Fascicle 8A).
+_PROVED_LEAST = {("crossings", 6): 52, ("turns", 6): 32, ("crossings", 8): 69, ("turns", 8): 45}
 
 
 @dataclass(frozen=True)
@@ -30,6 +37,7 @@ class Request:
     seed: int = 0
     symmetry: Symmetry | None = None  # a request with one is closed
     scramble: bool = False
+    fewest: Measure | None = None
     is_closed_only_for_symmetry: bool = False
 
     @property
@@ -44,6 +52,13 @@ class Request:
     def has_clues(self) -> bool:
         """Whether a step other than the first and the last is given."""
         return any(1 < step < len(self.board) for step in self.steps)
+
+    @property
+    def least_possible(self) -> int:
+        """No such tour has fewer of what `fewest` names."""
+        board = self.board
+        is_known = self.closed and board.rows == board.cols and not board.without
+        return _PROVED_LEAST.get((str(self.fewest), board.rows), 0) if is_known else 0
 
     def from_first_step(self) -> tuple["Request", int]:
         """Renumber a loop's steps so that the first given one is step 1. Also return how far they were moved."""
@@ -62,6 +77,14 @@ class Request:
         )
 
 
+class ConflictError(InputError):
+    """Two wishes cannot both be kept. `request` has them both, so that the ways out can be tried."""
+
+    def __init__(self, cause: str, suggestions: Sequence[Suggestion], request: Request) -> None:
+        super().__init__(cause, suggestions)
+        self.request = request
+
+
 def make_request(
     board: Board,
     start: SquareLike | None = None,
@@ -73,30 +96,48 @@ def make_request(
     order: str | None = None,
     symmetry: str | None = None,
     scramble: bool = False,
+    fewest: str | None = None,
 ) -> Request:
     require_board(board)
     if clues and not hasattr(clues, "items"):
         raise InputError(f"{quoted(clues)} is not a set of clues. Map each step to its square, as in {{13: 'e4'}}.")
-    ends = [(step, square) for step, square in ((1, start), (len(board), end)) if square is not None]
+    ends_where_it_starts = (
+        start is not None and end is not None and board.square(start) == board.square(end) and len(board) > 1
+    )
+    ends = [(1, start), (len(board), None if ends_where_it_starts else end)]
     request = Request(
         board,
-        _checked_steps(board, [*ends, *(clues or {}).items()]),
+        _checked_steps(board, [*((step, at) for step, at in ends if at is not None), *(clues or {}).items()]),
         bool(closed) or symmetry is not None,
         None if rule is None else parse_rule(rule),
         VBA_ORDER if order is None else parse_order(order),
         choose_seed(seed),
         None if symmetry is None else parse_turn(symmetry),
         bool(scramble),
+        None if fewest is None else _parse_measure(fewest),
         is_closed_only_for_symmetry=symmetry is not None and not closed,
     )
+    if ends_where_it_starts:
+        raise ConflictError(
+            f"{board.name(request.steps[1])} is given as both step 1 and step {len(board)}, but a tour visits it once. "
+            "A tour that leads back to its start is called closed.",
+            [Suggestion((LeaveOut("end"),) if closed else (LeaveOut("end"), Use("closed", "")))],
+            request,
+        )
     require_no_clash(request)
     if request.rule is None and request.order != VBA_ORDER:
-        raise InputError("An order only breaks the ties of a rule.", either(Use("rule", "ordered"), LeaveOut("order")))
+        raise ConflictError(
+            "An order only breaks the ties of a rule.", either(Use("rule", "ordered"), LeaveOut("order")), request
+        )
     if request.closed and end is not None and request.start and request.end and not is_jump(request.start, request.end):
-        raise InputError(
+        closing: tuple[Option, ...] = (
+            ("symmetry", "closed") if symmetry and closed else ("symmetry" if symmetry else "closed",)
+        )
+        raise ConflictError(
             f"A closed tour ends a jump from its start, and {board.name(request.end)} is not a jump from "
             f"{board.name(request.start)}.",
-            either(LeaveOut("end"), LeaveOut("symmetry" if symmetry else "closed")),
+            [Suggestion((LeaveOut("end"),)), Suggestion(tuple(map(LeaveOut, closing)))],
+            request,
         )
     if (board.without or request.has_clues) and board.rows * board.cols > MAX_SHAPED_SQUARES:
         raise InputError(
@@ -105,24 +146,56 @@ def make_request(
     return request
 
 
+class _Wish(NamedTuple):
+    """A kind of tour that has a method of its own, and so goes with no rule."""
+
+    option: Option
+    kind: str
+    max_squares: int
+    keeps_clues: bool
+
+
+_WISHES = (
+    _Wish("symmetry", "symmetric", MAX_SYMMETRIC_SQUARES, keeps_clues=False),
+    _Wish("scramble", "scrambled", MAX_SHAPED_SQUARES, keeps_clues=True),
+    _Wish("fewest", "plain", MAX_PLAIN_SQUARES, keeps_clues=False),
+)
+
+
 def require_no_clash(request: Request) -> None:
     board = request.board
-    wishes: tuple[tuple[Option, object, str, int], ...] = (
-        ("symmetry", request.symmetry, "symmetric", MAX_SYMMETRIC_SQUARES),
-        ("scramble", request.scramble, "scrambled", MAX_SHAPED_SQUARES),
-    )
-    for option, is_asked, kind, limit in wishes:
-        if is_asked and request.rule:
-            raise InputError(f"A rule cannot aim for a {kind} tour.", either(LeaveOut("rule"), LeaveOut(option)))
-        if is_asked and board.rows * board.cols > limit:
-            raise InputError(
-                f"The {board} board is too big for a {kind} tour: the limit is {limit:,} squares.",
-                either(Use("size", f"{math.isqrt(limit)}x{math.isqrt(limit)}"), LeaveOut(option)),
+    wishes = [wish for wish in _WISHES if getattr(request, wish.option)]
+    for option, kind, limit, keeps_clues in wishes:
+        if request.rule:
+            raise ConflictError(
+                f"A rule cannot aim for a {kind} tour.", either(LeaveOut("rule"), LeaveOut(option)), request
             )
-    if request.symmetry and request.has_clues:
-        raise InputError(
-            "A symmetric tour can be given its start and its end, but no other step.", either(LeaveOut("symmetry"))
-        )
+        if request.fewest and option != "fewest":
+            raise ConflictError(
+                f"A {kind} tour cannot also have the fewest {request.fewest}.",
+                either(LeaveOut(option), LeaveOut("fewest")),
+                request,
+            )
+        if board.rows * board.cols > limit:
+            side = math.isqrt(limit)
+            raise ConflictError(
+                f"The {board} board is too big for a {kind} tour: the limit is {limit:,} squares.",
+                either(Use("size", f"{side}x{side}"), LeaveOut(option)),
+                request,
+            )
+        if request.has_clues and not keeps_clues:
+            raise ConflictError(
+                f"A {kind} tour can be given its start and its end, but no other step.",
+                either(LeaveOut(option)),
+                request,
+            )
+
+
+def _parse_measure(text: str) -> Measure:
+    for measure in MEASURES:
+        if str(text).strip().lower() == measure:
+            return measure
+    raise InputError(f"{quoted(text)} is nothing that a tour can have fewest of. Choose crossings or turns.")
 
 
 def _checked_steps(board: Board, given: list[tuple[int, SquareLike]]) -> dict[int, Square]:
@@ -136,13 +209,9 @@ def _checked_steps(board: Board, given: list[tuple[int, SquareLike]]) -> dict[in
         if steps.setdefault(int(step), square) != square:
             raise InputError(f"Step {step} is given as both {board.name(steps[step])} and {name}. Keep one.")
         if step_on.setdefault(square, step) != step:
-            twice = f"{name} is given as both step {step_on[square]} and step {step}, but a tour visits it once."
-            if {step, step_on[square]} == {1, len(board)}:
-                raise InputError(
-                    f"{twice} A tour that leads back to its start is called closed.",
-                    [Suggestion((LeaveOut("end"), Use("closed", "")))],
-                )
-            raise InputError(f"{twice} Keep one.")
+            raise InputError(
+                f"{name} is given as both step {step_on[square]} and step {step}, but a tour visits it once. Keep one."
+            )
     return steps
 
 

@@ -12,6 +12,7 @@ from xl_knight.tours.board import (
     Route,
     Square,
     SquareLike,
+    counted,
     describe,
     is_jump,
     require_board,
@@ -20,6 +21,7 @@ from xl_knight.tours.board import (
     squares_along,
 )
 from xl_knight.tours.drawing.svg import svg_for_a_notebook
+from xl_knight.tours.features import turns_and_crossings
 from xl_knight.tours.position import CHUNK, Position, first_bad_move
 from xl_knight.tours.request import Request
 from xl_knight.tours.rules.search import Tally
@@ -81,6 +83,16 @@ class Tour:
     @property
     def is_closed(self) -> bool:
         return is_jump(self[0], self[-1])
+
+    @property
+    def crossings(self) -> int:
+        """The pairs of moves that cross, with the closing move if it has one."""
+        return turns_and_crossings(self.position)[1]
+
+    @property
+    def turns(self) -> int:
+        """The squares on which its line does not go straight on."""
+        return turns_and_crossings(self.position)[0]
 
     def walk(self, steps_made: int = 1, closed: bool = False) -> Walk:
         """Return a knight that has made this many of the tour's steps, and whose only moves are the rest."""
@@ -172,6 +184,10 @@ def summary(tour: Tour) -> str:
     board, origin = tour.board, tour.origin
     kind = "a closed" if tour.is_closed else "an open"
     text = f"{kind} tour of the {describe(board)} from {board.name(tour[0])} to {board.name(tour[-1])}"
+    if origin and (measure := origin.request.fewest):
+        number = getattr(tour, measure)
+        claim = "the fewest possible" if number <= origin.request.least_possible else "the fewest found"
+        text += f", with {counted(number, measure.removesuffix('s'))} ({claim})"
     if origin:
         text += f", seed {origin.request.seed}"
     if origin and origin.request.rule:

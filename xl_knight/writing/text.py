@@ -34,6 +34,7 @@ def options_that_repeat(tour: Tour) -> str | None:
         "rule": request.rule and request.rule.name,
         "order": request.order != VBA_ORDER and request.order,
         "symmetry": next((name for name, turn in TURNS.items() if turn == request.symmetry), None),
+        "fewest": request.fewest,
         "seed": str(request.seed),
     }
     words = [f"--{name} {value}" for name, value in values.items() if value]

@@ -8,7 +8,8 @@ from xl_knight.live.run import Ending
 from xl_knight.live.sheet.inspection import Contents
 from xl_knight.tours.deadline import Deadline
 from xl_knight.tours.position import Position
-from xl_knight.tours.request import Request, make_request
+from xl_knight.tours.request import Request
+from xl_knight.tours.solving.conflicts import advised_request
 from xl_knight.tours.solving.solve import solve
 from xl_knight.tours.tour import tour_from
 
@@ -33,7 +34,9 @@ def solve_the_board(context: ActionContext) -> Ending:
     control.start_pacing(context.panel.delay)
     control.status.say("Solving...")
     try:
-        tour = solve(make_request(board, wishes.start, wishes.end, wishes.closed, steps, seed=wishes.seed), Deadline())
+        tour = solve(
+            advised_request(board, wishes.start, wishes.end, wishes.closed, steps, seed=wishes.seed), Deadline()
+        )
     except (NoTourError, GaveUpError) as error:
         played = len(contents.position.route) if contents.pieces else 0
         wording = PanelWording(context.panel.labels, on_the_board, played, context.keeper.can_bring_back(contents))

@@ -42,7 +42,7 @@ def without_the_rule(request: Request) -> Changes:
 
 
 def suggestions_for(request: Request, deadline: Deadline, demand: Demand | None = None) -> list[Suggestion]:
-    adviser = _Adviser(request, deadline.within(_SECONDS_IN_ALL), demand)
+    adviser = Adviser(request, deadline.within(_SECONDS_IN_ALL), demand)
     plainer: list[Changes] = [(LeaveOut("closed"),)] if request.closed else []
     if request.symmetry:
         plainer = [(LeaveOut("symmetry"),), (LeaveOut("symmetry"), LeaveOut("closed"))]
@@ -52,7 +52,7 @@ def suggestions_for(request: Request, deadline: Deadline, demand: Demand | None 
     return [Suggestion(adviser.with_the_rule(changes), is_solved=True) for changes in found if changes]
 
 
-class _Adviser:
+class Adviser:
     def __init__(self, request: Request, deadline: Deadline, demand: Demand | None) -> None:
         self._request, self._deadline, self._demand = request, deadline, demand
 

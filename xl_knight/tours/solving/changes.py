@@ -5,6 +5,7 @@ import random
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, combinations, islice, product, zip_longest
+from typing import Any
 
 import numpy as np
 
@@ -16,11 +17,12 @@ from xl_knight.tours.board import (
     best_connected,
     free_mask,
     is_dark,
+    parse_size,
     squares_along,
     squares_by_colour,
     unreachable_from,
 )
-from xl_knight.tours.request import Request, make_request, require_no_clash
+from xl_knight.tours.request import Request, make_request
 from xl_knight.tours.symmetry import TURNS, Symmetry
 
 Changes = tuple[Change, ...]
@@ -33,25 +35,25 @@ _MAX_CANDIDATES = 2000
 def changed(request: Request, changes: Iterable[Change]) -> Request | None:
     """Return the changed request with no rule, or None if it contradicts itself. Squares keep their names."""
     board = request.board
-    size, holes = (board.rows, board.cols), set(board.without)
+    size = (board.rows, board.cols)
+    holes = set(board.without)
     clues = {step: board.name(square) for step, square in request.steps.items()}
-    ends = {"start": clues.pop(1, None), "end": clues.pop(len(board), None)}
-    is_closed, symmetry = request.closed, request.symmetry
+    options: dict[str, Any] = {
+        "start": clues.pop(1, None),
+        "end": clues.pop(len(board), None),
+        "closed": request.closed and not request.is_closed_only_for_symmetry,
+        "symmetry": next((name for name, turn in TURNS.items() if turn == request.symmetry), None),
+        "scramble": request.scramble,
+        "fewest": request.fewest,
+    }
     for change in changes:
         match change:
             case Use("size", text):
-                rows, cols = map(int, text.split("x"))
-                size = (rows, cols)
-            case Use("start" | "end" as which, name):
-                ends[which] = name
-            case LeaveOut("start" | "end" as which):
-                ends[which] = None
-            case LeaveOut("closed"):
-                is_closed = False
-            case Use("symmetry", name):
-                symmetry = TURNS[name]
-            case LeaveOut("symmetry"):
-                symmetry, is_closed = None, is_closed and not request.is_closed_only_for_symmetry
+                size = parse_size(text)
+            case Use(option, value) if option in options:
+                options[option] = value or True
+            case LeaveOut(option) if option in options:
+                options[option] = None
             case CutSquares(names):
                 holes |= set(map(board.square, names))
             case FillHoles(names):
@@ -59,11 +61,12 @@ def changed(request: Request, changes: Iterable[Change]) -> Request | None:
             case ForgetSteps(first, last):
                 clues = {step: name for step, name in clues.items() if not first <= step <= last}
     try:
-        new = make_request(Board(*size, holes), ends["start"], ends["end"], is_closed, clues, seed=request.seed)
-        require_no_clash(replace(new, symmetry=symmetry, scramble=request.scramble))
+        new = make_request(Board(*size, holes), clues=clues, seed=request.seed, **options)
     except InputError:
         return None
-    return replace(new, order=request.order, symmetry=symmetry)
+    return replace(
+        new, order=request.order, scramble=False, fewest=None
+    )  # those have no say in whether there is a tour
 
 
 def other_sizes(request: Request) -> Iterator[Changes]:

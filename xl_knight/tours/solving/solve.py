@@ -7,10 +7,12 @@ from xl_knight.errors import GaveUpError, InvalidTourError, NoTourError, Suggest
 from xl_knight.tours.board import Board, Route, SquareLike
 from xl_knight.tours.deadline import Deadline
 from xl_knight.tours.features import keeps
-from xl_knight.tours.request import Request, make_request
+from xl_knight.tours.request import Request
 from xl_knight.tours.rules.own_rule import OwnRule
 from xl_knight.tours.rules.search import Tally
 from xl_knight.tours.solving.advice import Demand, suggestions_for, without_the_rule
+from xl_knight.tours.solving.annealing import anneal
+from xl_knight.tours.solving.conflicts import advised_request
 from xl_knight.tours.solving.explanation import explain
 from xl_knight.tours.solving.methods import find_route, has_tour, search_by_rule
 from xl_knight.tours.solving.reasons import impossibility_reason
@@ -32,18 +34,19 @@ def find_tour(
     time_limit: float | None = None,
     symmetry: str | None = None,
     scramble: bool = False,
+    fewest: str | None = None,
 ) -> Tour:
     """Return a checked tour. Raise `NoTourError` if none exists, and `GaveUpError` if a limit came first.
 
     Squares are `Square`s or names such as "e4". `clues` maps a step number to its square. `rule` is a rule's name, or
-    a function of your own. `symmetry` is "half" or "quarter". The same arguments and seed give the same tour. Bad
-    arguments raise `ValueError`.
+    a function of your own. `symmetry` is "half" or "quarter", and `fewest` is "crossings" or "turns". The same
+    arguments and seed give the same tour. Bad arguments raise `ValueError`.
 
     >>> tour = find_tour(Board(8, 8), start="a1", end="h1", seed=1)
     >>> len(tour), tour[-1]
     (64, Square(row=7, col=7))
     """
-    request = make_request(board, start, end, closed, clues, rule, seed, order, symmetry, scramble)
+    request = advised_request(board, start, end, closed, clues, rule, seed, order, symmetry, scramble, fewest)
     return solve(request, Deadline(time_limit))
 
 
@@ -57,9 +60,11 @@ def solve(request: Request, deadline: Deadline, demand: Demand | None = None) ->
         route = find_route(request, deadline)
     if route is None:
         raise refusal(request, deadline, demand)
+    if request.fewest:
+        route = anneal(request, request.fewest, route, deadline.only_if_given())  # its work is fixed
     tour = tour_from(request.board, route, Origin(request, tally))
     keeps_the_steps = all(tour[step - 1] == square for step, square in request.steps.items())
-    keeps_the_symmetry = request.symmetry is None or keeps(request.symmetry, tour)
+    keeps_the_symmetry = request.symmetry is None or keeps(request.symmetry, tour.position)
     if not keeps_the_steps or not keeps_the_symmetry or (request.closed and not tour.is_closed):
         raise InvalidTourError("The tour that was found does not match the request. This is a fault in xl-knight.")
     return tour

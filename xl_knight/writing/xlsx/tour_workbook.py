@@ -225,7 +225,7 @@ def _add_about(draft: Draft, tour: Tour, file_name: str) -> None:
     source = for_a_shell(file_name)
     copy = "copy.xlsx" if file_name.lower() == "again.xlsx" else "again.xlsx"
     facts["Command"] = f"xl-knight export {copy} {options_that_repeat(tour) or f'--from {source}'}"
-    facts |= {label: text for label, text in description(tour).items() if label != "Kind"}
+    facts |= {label: text for label, text in description(tour.position).items() if label != "Kind"}
 
     sheet = draft.sheet("About")
     set_widths(sheet, 1, 150)

@@ -1,11 +1,13 @@
-"""Counts tours exactly, without listing them.
+"""Counts tours a step at a time, without listing them. It suits small boards, given steps and a rule.
 
 Paths that have visited the same squares and stand on the same one have the same futures, so they are merged and only
 their number is kept. A layer holds all the paths of one length: for each square of the knight, an array of bit masks of
 the free squares. Up to 64 squares a mask is a machine word, and beyond that a Python integer in the same arrays.
 """
 
-from collections.abc import Mapping
+import math
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
 from operator import or_
@@ -14,24 +16,25 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from xl_knight.errors import GaveUpError, InputError, quoted
-from xl_knight.tours.board import JUMPS, Board, Square, SquareLike
+from xl_knight.tours.board import JUMPS, Square
+from xl_knight.tours.counting.frontier import MemoryLimitError
 from xl_knight.tours.deadline import Deadline, report_progress
 from xl_knight.tours.puzzles.deductions import deduce
 from xl_knight.tours.puzzles.knowledge import Bits, Knowledge
-from xl_knight.tours.request import Request, make_request
-from xl_knight.tours.rules.table import WARNSDORFF
+from xl_knight.tours.request import Request
 from xl_knight.tours.solving.reasons import impossibility_reason
 from xl_knight.tours.symmetry import Symmetry, symmetries_of
 
 # At one step, for machine words and for Python integers. Either takes under 1 GB.
-MAX_POSITIONS, MAX_LARGE_POSITIONS = 16_000_000, 4_000_000
-MAX_SQUARES = 400
+MAX_POSITIONS = 16_000_000
+MAX_LARGE_POSITIONS = 4_000_000
+_MIN_TO_FORECAST = 100_000  # positions
+_FAR_PAST = 30  # times the limit. A forecast is rough, and must not give up a count that would finish
 
 Masks = NDArray[Any]
 
 
-class _Paths(NamedTuple):
+class Paths(NamedTuple):
     """Those that stand on one square. `moves` are the squares that are worth going to next."""
 
     free: Masks
@@ -39,54 +42,21 @@ class _Paths(NamedTuple):
     moves: Masks
 
 
-class _MemoryLimitError(GaveUpError):
-    pass
+Layer = dict[Square, Paths]
 
 
-def count_tours(
-    board: Board,
-    start: SquareLike | None = None,
-    end: SquareLike | None = None,
-    closed: bool = False,
-    clues: Mapping[int, SquareLike] | None = None,
-    rule: str | None = None,
-    *,
-    time_limit: float | None = None,
-) -> int:
-    """Return the number of directed tours. Raise `GaveUpError` if a limit comes first.
-
-    A closed tour counts once in each direction, wherever it starts. With the rule "warnsdorff", only tours that obey it
-    count, with every tie followed. The start then matters, so a closed tour counts once for each start that obeys it.
-
-    >>> count_tours(Board(3, 4)), count_tours(Board(5, 5), start="a1")
-    (16, 304)
-    """
-    return count(make_request(board, start, end, closed, clues, rule), Deadline(time_limit))
-
-
-def count(request: Request, deadline: Deadline) -> int:
-    if not may_have_tours(request):
-        return 0
+def count_in_layers(request: Request, deadline: Deadline) -> int:
     request, _ = with_loop_anchored(request)
-    counter = _Counter(request, deadline)
-    starts = {start: len(symmetries) for start, symmetries in distinct_starts(request).items()}
+    counter = LayerCounter(request, deadline)
+    starts = weighted_starts(request)
     if len(starts) > 1 and not request.closed and counter.fits_a_word:
-        try:
-            return counter.tours_from(starts)
-        except _MemoryLimitError:
-            pass  # one start at a time merges less, and needs less room
-    return sum(counter.tours_from({start: weight}) for start, weight in starts.items())
+        with suppress(MemoryLimitError):  # one start at a time merges less, and needs less room
+            return int(counter.tours_from(starts))
+    return sum(int(counter.tours_from({start: weight})) for start, weight in starts.items())
 
 
-def may_have_tours(request: Request) -> bool:
-    """Return False if there is plainly none, and refuse a request that cannot be counted."""
-    if request.rule not in (None, WARNSDORFF):
-        raise InputError(f"Tours cannot be counted by the rule {quoted(request.rule.name)}. Use warnsdorff, or none.")
-    if impossibility_reason(request):
-        return False
-    if len(request.board) > MAX_SQUARES:
-        raise InputError(f"The {request.board} board is too big to count or list: the limit is {MAX_SQUARES} squares.")
-    return True
+def weighted_starts(request: Request) -> dict[Square, int]:
+    return {start: len(symmetries) for start, symmetries in distinct_starts(request).items()}
 
 
 def with_loop_anchored(request: Request) -> tuple[Request, int]:
@@ -118,9 +88,10 @@ def squares_for_each_step(request: Request) -> list[list[Square]]:
     return [[square for square in board if bits.of(square) & squares] for squares in known.possible()]
 
 
-class _Counter:
+class LayerCounter:
     def __init__(self, request: Request, deadline: Deadline) -> None:
-        self._request, self._deadline = request, deadline
+        self._request = request
+        self._deadline = deadline
         board = request.board
         self.fits_a_word = board.rows * board.cols <= 64
         self._type = np.uint64 if self.fits_a_word else object
@@ -138,24 +109,44 @@ class _Counter:
             if down > 0
         ]
 
-    def tours_from(self, starts: Mapping[Square, int]) -> int:
+    def tours_from(self, starts: Mapping[Square, int]) -> float:
         """A closed request must have one start."""
-        total, everything = len(self._bit), sum(self._bit.values())
+        total = len(self._bit)
+        everything = sum(self._bit.values())
         home = next(iter(starts)) if self._request.closed else None
         layer = {}
         for start, weight in starts.items():
             if self._bit[start] & self._allowed[1]:
-                free, number = (np.array([value], self._type) for value in (everything - self._bit[start], weight))
-                layer[start] = self._pruned(free, number, start, 1, home)
+                free = np.array([everything - self._bit[start]], self._type)
+                layer[start] = self._pruned(free, self._as_a_number(weight), start, 1, home)
         for step in range(2, total + 1):
-            report_progress(step, total)
-            layer = self._advance(layer, step, home)
-        return sum(int(paths.number.sum()) for here, paths in layer.items() if home is None or home in self._near[here])
+            layer = self._next_layer(layer, step, home)
+        return sum(
+            sum(paths.number.tolist()) for here, paths in layer.items() if home is None or home in self._near[here]
+        )
 
-    def _advance(self, layer: dict[Square, _Paths], step: int, home: Square | None) -> dict[Square, _Paths]:
-        following, size = {}, 0
+    def _as_a_number(self, weight: int) -> Masks:
+        return np.array([weight], self._type)
+
+    def _next_layer(self, layer: Layer, step: int, home: Square | None) -> Layer:
+        report_progress(step, len(self._bit))
         limit = MAX_POSITIONS if self.fits_a_word else MAX_LARGE_POSITIONS
-        for there in {there for here in layer for there in self._near[here]}:
+        following = self._advance(layer, step, home, limit)
+        if self._peak_after(step, size_of(layer), size_of(following)) > _FAR_PAST * limit:
+            raise MemoryLimitError
+        return following
+
+    def _peak_after(self, step: int, before: int, now: int) -> float:
+        """Forecast the largest layer. Their growth slows down evenly, and stops about halfway."""
+        if now < _MIN_TO_FORECAST or self._request.has_clues or self._request.rule:
+            return 0
+        steps_of_growth = max(0, len(self._bit) / 2 - step)
+        return now * math.pow(now / before, steps_of_growth / 2)
+
+    def _advance(self, layer: Layer, step: int, home: Square | None, limit: int) -> Layer:
+        following = {}
+        size = 0
+        for there in sorted({there for here in layer for there in self._near[here]}):
             self._deadline.check()
             bit = self._bit[there]
             arriving = [(layer[here], layer[here].moves & bit != 0) for here in self._near[there] if here in layer]
@@ -165,30 +156,25 @@ class _Counter:
                 following[there] = self._pruned(*_merged(free ^ bit, number), there, step, home)
                 size += len(following[there].free)
             if size > limit:
-                raise _MemoryLimitError(
-                    f"Gave up at the memory limit of {limit:,} positions, with the count unknown. Use a smaller board."
-                )
+                raise MemoryLimitError
         return {there: paths for there, paths in following.items() if len(paths.free)}
 
-    def _pruned(self, free: Masks, number: Masks, here: Square, step: int, home: Square | None) -> _Paths:
+    def _pruned(self, free: Masks, number: Masks, here: Square, step: int, home: Square | None) -> Paths:
         left = len(self._bit) - step
         if not left:
-            return _Paths(free, number, free)
-        moves = self._by_the_rule(free, here, step + 1) if self._request.rule else free & self._near_mask[here]
+            return Paths(free, number, free)
+        moves = self._by_the_rule(free, here) if self._request.rule else free & self._near_mask[here]
         moves &= self._allowed[step + 1]
         if left > 1:
             moves = self._viable_moves(moves, free, home)
         is_kept = moves != 0
         if self._request.has_clues:
             is_kept &= free & reduce(or_, self._allowed[step + 1 :]) == free  # some later step must take each square
-        return _Paths(free[is_kept], number[is_kept], moves[is_kept])
+        return Paths(free[is_kept], number[is_kept], moves[is_kept])
 
-    def _by_the_rule(self, free: Masks, here: Square, step: int) -> Masks:
-        """Return the moves with the fewest exits, of those that the given steps leave."""
-        given = self._request.steps
-        if step in given:
-            return free & (self._bit[given[step]] & self._near_mask[here])
-        near = [there for there in self._near[here] if there not in given.values()]
+    def _by_the_rule(self, free: Masks, here: Square) -> Masks:
+        """Return the moves with the fewest exits. Given steps may narrow these, but have no say in them."""
+        near = self._near[here]
         if not near:
             return free & 0
         bits = np.array([[self._bit[there]] for there in near], self._type)
@@ -202,10 +188,9 @@ class _Counter:
         """A free square with one exit must be the next square or the last. A closed tour has no last to spare."""
         exits = free | self._bit[home] if home else free
         once = twice = np.zeros_like(free)
-        for shift, sources in self._jumps:
-            below, above = (exits & sources) << shift, (exits >> shift) & sources
-            twice = twice | (once & (below | above)) | (below & above)
-            once = once | below | above
+        for reached in self._a_jump_from(exits):
+            twice = twice | (once & reached)
+            once = once | reached
         tight = free ^ (free & twice)
         excess = np.bitwise_count(tight).astype(np.int16) - (0 if home else 1)
         is_alive = (free & once == free) & (excess <= 1)
@@ -213,8 +198,18 @@ class _Counter:
             is_alive &= free & self._near_mask[home] != 0
         return np.asarray(np.where(excess == 1, moves & tight, moves) * is_alive)
 
+    def _a_jump_from(self, squares: Masks) -> Iterator[Masks]:
+        """Yield the squares that each of the eight jumps leads to."""
+        for shift, sources in self._jumps:
+            yield (squares & sources) << shift
+            yield (squares >> shift) & sources
+
     def _mask(self, squares: list[Square]) -> int:
         return sum(self._bit[square] for square in squares)
+
+
+def size_of(layer: Layer) -> int:
+    return sum(len(paths.free) for paths in layer.values())
 
 
 def _merged(free: Masks, number: Masks) -> tuple[Masks, Masks]:

@@ -1,0 +1,67 @@
+"""Counts, estimates and the plainest tours: python -m tests.benchmarks.searches [counts|estimates|crossings|turns]"""
+
+import sys
+import time
+from functools import partial
+from statistics import median
+
+from tests.benchmarks.measure import report, seconds
+from xl_knight import Board, count_tours, estimate_tours, find_tour
+
+SEEDS = 10
+KNOWN = {  # OEIS A165134, A083386 and A001230, and McKay
+    "7x7": (Board(7, 7), False, 165575218320),
+    "5x10": (Board(5, 10), False, 2 * 7886117822),
+    "8x8": (Board(8, 8), False, 19591828170979904),
+    "8x8 closed": (Board(8, 8), True, 2 * 13267364410532),
+}
+
+
+def counts():
+    baseline = seconds(partial(count_tours, Board(6, 6)))
+    for rows, cols, closed in (
+        (3, 100, False),
+        (4, 40, False),
+        (5, 12, True),
+        (5, 12, False),
+        (6, 10, True),
+        (6, 12, True),
+    ):
+        taken = seconds(partial(count_tours, Board(rows, cols), closed=closed))
+        report(
+            f"Counting {rows}x{cols}{' closed' * closed} ({taken:.2g} s), against 6x6", taken / baseline, "× the time"
+        )
+    short, long = (seconds(partial(count_tours, Board(4, cols))) for cols in (40, 400))
+    report("Counting 4x400, against 4x40", long / short, "× the time")
+
+
+def estimates(seeds=SEEDS):
+    for name, (board, closed, truth) in KNOWN.items():
+        found = [estimate_tours(board, closed=closed, seed=seed) for seed in range(seeds)]
+        held = sum(one.low <= truth <= one.high for one in found)
+        print(f"| {name} | {max(abs(one.value / truth - 1) for one in found):.1%} | {held} of {seeds} |", flush=True)
+
+
+def fewest(measure, seeds=SEEDS, sides=(6, 8, 20, 30, 50)):
+    for side in sides:
+        tours, times = [], []
+        for seed in range(seeds):
+            started = time.perf_counter()
+            tours.append(find_tour(Board(side, side), closed=True, fewest=measure, seed=seed))
+            times.append(time.perf_counter() - started)
+        numbers = [getattr(tour, measure) for tour in tours]
+        print(
+            f"| {side}x{side} | {min(numbers)}, {median(numbers):g}, {max(numbers)} | {max(times):.1f} s |", flush=True
+        )
+
+
+PARTS = {
+    "counts": counts,
+    "estimates": estimates,
+    "crossings": partial(fewest, "crossings"),
+    "turns": partial(fewest, "turns"),
+}
+
+if __name__ == "__main__":
+    for part in sys.argv[1:] or PARTS:
+        PARTS[part]()

@@ -1,0 +1,96 @@
+"""The plainest tours: they keep the request, and their counts are those of plain geometry."""
+
+import random
+import shlex
+from itertools import combinations, pairwise
+
+import openpyxl
+import pytest
+
+from tests.oracle import assert_is_tour
+from xl_knight import Board, GaveUpError, find_tour
+from xl_knight.tours.solving import annealing
+
+
+@pytest.fixture
+def briefly(monkeypatch):
+    monkeypatch.setattr(annealing, "MAX_STEPS", 30_000)
+
+
+def by_geometry(tour):
+    def side(one, other, point):
+        return (other[0] - one[0]) * (point[1] - one[1]) - (other[1] - one[1]) * (point[0] - one[0])
+
+    squares = [*tour, *tour[:2]] if tour.is_closed else list(tour)
+    moves = list(pairwise(squares))[: len(tour)]
+    crossings = sum(
+        side(a, b, c) * side(a, b, d) < 0 > side(c, d, a) * side(c, d, b) for (a, b), (c, d) in combinations(moves, 2)
+    )
+    return {"crossings": crossings, "turns": sum(side(a, b, c) != 0 for (a, b), (_, c) in pairwise(pairwise(squares)))}
+
+
+@pytest.mark.parametrize(
+    ("side", "measure", "least"), [(6, "crossings", 52), (6, "turns", 32), (8, "crossings", 69), (8, "turns", 45)]
+)
+def test_it_reaches_the_proved_least_and_says_so(cli, side, measure, least):
+    assert by_geometry(find_tour(Board(side, side), closed=True, fewest=measure, seed=1))[measure] == least
+    assert (
+        f"with {least} {measure} (the fewest possible), seed 1"
+        in cli(f"show --size {side} --closed --fewest {measure} --seed 1")[2]
+    )
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_it_keeps_the_request_and_knows_its_own_count(briefly, monkeypatch, seed):
+    source, annealers = random.Random(seed), []
+    work = annealing._Annealer.work
+    monkeypatch.setattr(annealing._Annealer, "work", lambda *both: annealers.append(both[0]) or work(*both))
+    size = source.choice([(5, 6), (7, 7), (3, 12), (14, 15), (17, 15), (16, 16)])
+    holes = source.choice([[], [(1, 3), (1, 4)]]) if min(size) > 6 else []
+    closed, measure = seed % 3 == 0 and size[0] * size[1] % 2 == 0, ("crossings", "turns")[seed % 2]
+    model = find_tour(Board(*size, holes), closed=closed, seed=seed)
+    start, end = (source.choice([None, square]) for square in (model[0], model[-1]))
+    tour = find_tour(model.board, start, end, closed, seed=seed, fewest=measure)
+    assert_is_tour(list(tour), *size, holes, closed=closed)
+    assert (start or tour[0], end or tour[-1]) == (tour[0], tour[-1])
+    counts = by_geometry(tour)
+    assert {"crossings": tour.crossings, "turns": tour.turns} == counts
+    assert counts[measure] <= by_geometry(model)[measure]
+    if not (start and end):
+        assert annealers[0].least == counts[measure]
+
+
+@pytest.mark.parametrize(("measure", "mamano"), [("crossings", 374), ("turns", 289)])
+def test_a_little_work_beats_mamanos_generator_on_30x30(monkeypatch, measure, mamano):
+    monkeypatch.setattr(annealing, "MAX_STEPS", 1_200_000)
+    assert getattr(find_tour(Board(30, 30), closed=True, fewest=measure, seed=1), measure) < mamano
+
+
+def test_the_recorded_command_makes_it_again_and_claims_no_more_than_is_known(cli, briefly):
+    assert "(the fewest found)" in cli("export it.xlsx --size 15x16 --fewest turns --start c3")[1]
+    cli(*shlex.split(dict(openpyxl.load_workbook("it.xlsx")["About"].values)["Command"])[1:])
+    assert list(openpyxl.load_workbook("again.xlsx")["Moves"].values) == list(
+        openpyxl.load_workbook("it.xlsx")["Moves"].values
+    )
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ("--rule roth", "A rule cannot aim"),
+        ("--scramble", "cannot also have the fewest turns"),
+        ("--symmetry half", "cannot also have the fewest turns"),
+        ("--size 101", "the limit is 10,000 squares"),
+        ("--from steps.txt", "no other step"),
+        ("--fewest bends", "Choose crossings or turns"),
+    ],
+)
+def test_what_it_cannot_keep_is_refused(cli, tmp_path, options, words):
+    (tmp_path / "steps.txt").write_text("a1 b3 c5")
+    status, _, message = cli(f"show --fewest turns {options}")
+    assert (status, words in message) == (2, True)
+
+
+def test_a_time_limit_stops_it():
+    with pytest.raises(GaveUpError, match="time limit"):
+        find_tour(Board(30, 30), fewest="turns", time_limit=0.05)

@@ -1,0 +1,146 @@
+"""Estimates a count that is out of reach, by thinning each layer of the exact counter to a weighted sample.
+
+A survivor's number is raised by as much as its chance was small, so the total stays unbiased. Positions whose free
+squares have many exits get a better chance, as more tours go on from them. Independent runs give the interval.
+
+Only sums, products and square roots are taken, each in a fixed order, so a seed gives the same answer on any machine.
+"""
+
+import math
+import random
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from xl_knight.errors import InputError
+from xl_knight.tours.board import JUMPS, Board, Square, SquareLike
+from xl_knight.tours.counting import MAX_ESTIMATED_SQUARES, may_have_tours
+from xl_knight.tours.counting.layers import (
+    MAX_POSITIONS,
+    Layer,
+    LayerCounter,
+    Masks,
+    Paths,
+    size_of,
+    weighted_starts,
+    with_loop_anchored,
+)
+from xl_knight.tours.deadline import Deadline, report_progress
+from xl_knight.tours.request import Request
+from xl_knight.tours.solving.conflicts import advised_request
+
+POSITIONS = 6000  # in each layer's sample
+_RUNS = 16
+_T_95 = 2.131  # Student's t, for one degree of freedom fewer
+_ROUNDS_FOR_THE_THRESHOLD = 4
+# How a free square with so many exits multiplies the tours that are left. Fitted to scatter least on 7x7 and 8x8.
+_PROMISE_OF_EXITS = (0.2, 0.43, 1.0, 1.57, 2.06, 2.5, 2.9, 3.3, 3.7)
+
+
+class Estimate(NamedTuple):
+    """`low` and `high` are a 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+def estimate_tours(
+    board: Board,
+    start: SquareLike | None = None,
+    end: SquareLike | None = None,
+    closed: bool = False,
+    clues: Mapping[int, SquareLike] | None = None,
+    rule: str | None = None,
+    *,
+    seed: int | None = None,
+    time_limit: float | None = None,
+) -> Estimate:
+    """Return an estimate of what `count_tours` counts, on a board of up to 64 squares.
+
+    >>> estimate_tours(Board(5, 5), start="a1", seed=1)
+    Estimate(value=304.0, low=304.0, high=304.0)
+    """
+    return estimate(advised_request(board, start, end, closed, clues, rule, seed), Deadline(time_limit))
+
+
+def estimate(request: Request, deadline: Deadline) -> Estimate:
+    board = request.board
+    if board.rows * board.cols > MAX_ESTIMATED_SQUARES:
+        raise InputError(
+            f"The {board} board is too big for an estimate that can be trusted: the limit is "
+            f"{MAX_ESTIMATED_SQUARES} squares, such as 8x8. A board up to 5 wide can be counted exactly."
+        )
+    if not may_have_tours(request):
+        return Estimate(0.0, 0.0, 0.0)
+    sampler = _Sampler(with_loop_anchored(request)[0], deadline.only_if_given())  # its work is fixed
+    totals = [sampler.run()]
+    if not sampler.has_thinned:
+        return Estimate(totals[0], totals[0], totals[0])
+    for done in range(1, _RUNS):
+        report_progress(done, _RUNS)
+        totals.append(sampler.run())
+    mean = math.fsum(totals) / _RUNS
+    margin = _T_95 * math.sqrt(math.fsum((total - mean) * (total - mean) for total in totals) / (_RUNS - 1) / _RUNS)
+    return Estimate(mean, max(0.0, mean - margin), mean + margin)
+
+
+class _Sampler(LayerCounter):
+    def __init__(self, request: Request, deadline: Deadline) -> None:
+        super().__init__(request, deadline)
+        self.has_thinned = False
+        self._source = random.Random(request.seed)
+        starts = weighted_starts(request)
+        self._groups = [{start: weight} for start, weight in starts.items()] if request.closed else [starts]
+        self._positions = POSITIONS // max(1, len(self._groups))
+        powers = np.full((len(_PROMISE_OF_EXITS), MAX_ESTIMATED_SQUARES + 1), np.array(_PROMISE_OF_EXITS)[:, None])
+        powers[:, 0] = 1
+        self._promise_of_so_many = powers.cumprod(axis=1)
+
+    def run(self) -> float:
+        return math.fsum(self.tours_from(starts) for starts in self._groups if starts)
+
+    def _as_a_number(self, weight: int) -> Masks:
+        return np.array([weight], np.float64)
+
+    def _next_layer(self, layer: Layer, step: int, home: Square | None) -> Layer:
+        following = self._advance(layer, step, home, MAX_POSITIONS)
+        return self._thinned(following, home) if size_of(following) > self._positions else following
+
+    def _thinned(self, layer: Layer, home: Square | None) -> Layer:
+        """This is systematic sampling: the chances are laid end to end, and a comb is dropped on them."""
+        self.has_thinned = True
+        free, number, moves = (np.concatenate(column) for column in zip(*layer.values(), strict=True))
+        chances = _chances(number * self._promise(free, moves, home), self._positions)
+        teeth = np.floor(chances.cumsum() + self._source.random())
+        is_kept = np.diff(teeth, prepend=0) > 0
+        number = number / chances
+        thinned = {}
+        first = 0
+        for square, paths in layer.items():
+            [kept] = is_kept[first : first + len(paths.free)].nonzero()
+            if len(kept):
+                thinned[square] = Paths(free[first + kept], number[first + kept], moves[first + kept])
+            first += len(paths.free)
+        return thinned
+
+    def _promise(self, free: Masks, moves: Masks, home: Square | None) -> Masks:
+        """Return something like the number of tours that each position leads to."""
+        with_so_many = [free, *(np.zeros_like(free) for _ in JUMPS)]  # the free squares with at least 0, 1, 2... exits
+        exits = free | self._bit[home] if home else free
+        for reached in (*self._a_jump_from(exits), moves):
+            for count in range(len(JUMPS), 0, -1):
+                with_so_many[count] = with_so_many[count] | (with_so_many[count - 1] & reached)
+        promise = np.ones(len(free))
+        for count, (enough, more) in enumerate(zip(with_so_many, [*with_so_many[1:], 0], strict=True)):
+            promise *= self._promise_of_so_many[count].take(np.bitwise_count(enough ^ more))
+        return promise
+
+
+def _chances(scores: Masks, expected: int) -> Masks:
+    """Return chances that are in proportion to the scores, but at most 1, and add up to about `expected`."""
+    chances = scores * (expected / scores.cumsum()[-1])
+    for _ in range(_ROUNDS_FOR_THE_THRESHOLD):
+        chances *= expected / np.minimum(chances, 1).cumsum()[-1]
+    return np.asarray(np.minimum(chances, 1))

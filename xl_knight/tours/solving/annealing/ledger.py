@@ -1,0 +1,148 @@
+"""A path whose crossings or turns are kept up to date as Pósa's rotations change it.
+
+A rotation joins the path's end to an earlier square, the pivot, and breaks the pivot's next move. Each move has a count
+of the moves in use that cross it, or go straight on from it, so the cost of a rotation is two look-ups.
+
+The path is a string with a letter for each square. At this length Python finds and reverses those far more quickly than
+lists, or than the `RotatingRoute` that suits millions. Squares in the middle of a large board get no letter: each run
+of them lies within one move, which cannot be broken.
+"""
+
+import random
+from collections.abc import Collection, Container, Sequence
+from itertools import pairwise
+
+from xl_knight.tours.board import Board, Square
+from xl_knight.tours.features import DOWNWARDS, Jump, ways_to_cross
+from xl_knight.tours.request import Measure
+
+MAX_CHANGE = 64  # more than any one rotation costs
+
+Move = int
+
+
+class Ledger:
+    def __init__(self, board: Board, measure: Measure, middle: Container[Square], source: random.Random) -> None:
+        self.source = source
+        self.squares = [square for square in board if square not in middle]
+        self.letter_of = {square: chr(index) for index, square in enumerate(self.squares)}
+        self.weight = 1 if measure == "crossings" else -1  # each straight square is a turn fewer
+        self.cost = 0 if measure == "crossings" else len(board)
+        self.path = ""
+        self.between: dict[tuple[str, str], list[Square]] = {}  # the squares within a move
+        self.move_to: dict[str, dict[str, Move]] = {letter: {} for letter in self.letter_of.values()}
+        self._moves: dict[frozenset[Square], Move] = {}
+        self._partners = _partners_of(self._number_the_moves(board), measure)
+        self.met = bytearray(len(self._partners))  # how many of each move's partners are in use
+        self.choices = {letter: list(moves.items()) for letter, moves in self.move_to.items()}
+
+    def _number_the_moves(self, board: Board) -> dict[tuple[Square, Jump], Move]:
+        numbers: dict[tuple[Square, Jump], Move] = {}
+        squares = set(board)
+        for square in board:
+            for down, right in DOWNWARDS:
+                other = Square(square.row + down, square.col + right)
+                if other not in squares:
+                    continue
+                numbers[square, (down, right)] = self._moves[frozenset((square, other))] = move = len(numbers)
+                if square in self.letter_of and other in self.letter_of:
+                    self.move_to[self.letter_of[square]][self.letter_of[other]] = move
+                    self.move_to[self.letter_of[other]][self.letter_of[square]] = move
+        return numbers
+
+    def entered(self, piece: Sequence[Square]) -> str:
+        """Put the moves of a piece of path into use, and return its letters."""
+        for pair in pairwise(piece):
+            self.use(self._moves.get(frozenset(pair)))
+        kept = [index for index, square in enumerate(piece) if square in self.letter_of]
+        for one, other in pairwise(kept):
+            if other > one + 1:
+                first, last = (self.letter_of[piece[index]] for index in (one, other))
+                self.between[first, last] = list(piece[one + 1 : other])
+                self.between[last, first] = self.between[first, last][::-1]
+        return "".join(self.letter_of[piece[index]] for index in kept)
+
+    def squares_of(self, path: str) -> list[Square]:
+        squares = []
+        for letter, following in zip(path, path[1:] + path[0], strict=True):
+            squares += [self.squares[ord(letter)], *self.between.get((letter, following), ())]
+        return squares
+
+    def forbid(self, one: Square, other: Square) -> None:
+        """No rotation may then make or break a move between these."""
+        for letter, target in ((one, other), (other, one)):
+            moves = self.move_to[self.letter_of[letter]]
+            moves.pop(self.letter_of[target], None)
+            self.choices[self.letter_of[letter]] = list(moves.items())
+
+    def closing_move(self) -> Move | None:
+        return self.move_to[self.path[-1]].get(self.path[0])
+
+    def use(self, move: Move | None) -> None:
+        if move is not None:
+            self.cost += self.weight * self.met[move]
+            for partner in self._partners[move]:
+                self.met[partner] += 1
+
+    def drop(self, move: Move | None) -> None:
+        if move is not None:
+            self.cost -= self.weight * self.met[move]
+            for partner in self._partners[move]:
+                self.met[partner] -= 1
+
+    def wander(self, most: int, chances: Sequence[float], goals: Collection[str]) -> int:
+        """Try rotations until the end is one of `goals`, and return how many. `chances` are by a rotation's cost.
+
+        This is the inner loop, so it has what it needs in local names, and calls nothing of ours.
+        """
+        draw = self.source.random
+        choices = self.choices
+        move_to = self.move_to
+        met = self.met
+        partners = self._partners
+        is_about_turns = self.weight < 0
+        path = self.path
+        near = choices[path[-1]]
+        for steps in range(1, most + 1):  # noqa: B007
+            pivot, new = near[int(draw() * len(near))]
+            after = path.find(pivot) + 1
+            end = path[after]
+            old = move_to[pivot].get(end)
+            if old is None or old == new or not after:
+                continue
+            change = met[new] - met[old]
+            if is_about_turns:  # it cannot go straight on from the move that it replaces
+                change = 1 - change if old in partners[new] else -change
+            if change > 0 and draw() > chances[change]:
+                continue
+            for partner in partners[old]:
+                met[partner] -= 1
+            for partner in partners[new]:
+                met[partner] += 1
+            self.cost += change
+            path = path[:after] + path[: after - 1 : -1]
+            if end in goals:
+                break
+            near = choices[end]
+        self.path = path
+        return steps
+
+
+def chances_for(one_more: float) -> list[float]:
+    """Return the chance of taking a change of each cost. A product is the same on any machine, as a power is not."""
+    chances = [1.0]
+    for _ in range(MAX_CHANGE):
+        chances.append(chances[-1] * one_more)
+    return chances
+
+
+def _partners_of(numbers: dict[tuple[Square, Jump], Move], measure: Measure) -> list[list[Move]]:
+    pairs = ways_to_cross() if measure == "crossings" else [(jump, jump, jump) for jump in DOWNWARDS]
+    meetings = {jump: [(other, offset) for one, other, offset in pairs if one == jump] for jump in DOWNWARDS}
+    partners: list[list[Move]] = [[] for _ in numbers]
+    for ((row, col), jump), move in numbers.items():
+        for other, (down, right) in meetings[jump]:
+            if (partner := numbers.get((Square(row + down, col + right), other))) is not None:
+                partners[move].append(partner)
+                partners[partner].append(move)
+    return partners
