@@ -35,7 +35,8 @@ DRAWINGS = {
 def save_printed(
     desktop: Any, workbook: Path, name: str, edit: Callable[[Any], None] | None = None, page: int = 0
 ) -> None:
-    book, pdf = engine.load_book(desktop, workbook), workbook.with_suffix(".pdf")
+    book = engine.load_book(desktop, workbook)
+    pdf = workbook.with_suffix(".pdf")
     if edit:
         edit(book)
     book.api.storeToURL(pdf.as_uri(), bridge.properties(FilterName="calc_pdf_Export"))
@@ -62,10 +63,13 @@ def play_a_game(book: Any) -> None:
 
 def mark_a_class(folder: Path) -> Path:
     """Each pupil's file is the key's numbers typed into the handout: all, some, or with two of them swapped."""
-    task, marks, dice = folder / "class.xlsx", folder / "marks.xlsx", random.Random(2)
+    task = folder / "class.xlsx"
+    marks = folder / "marks.xlsx"
+    dice = random.Random(2)
     xl_knight(["puzzle", str(task), "--size", "6", "--level", "easy,medium,hard", "--seed", "1"])
     for number, efforts in enumerate(("aaa", "aas", "axn", "asn", "aax", "xsn"), 1):
-        book, key = openpyxl.load_workbook(task), openpyxl.load_workbook(task.with_stem("class-key"))
+        book = openpyxl.load_workbook(task)
+        key = openpyxl.load_workbook(task.with_stem("class-key"))
         book.worksheets[0]["D7"] = f"Pupil {number}"
         for sheet, answers, effort in zip(book, key, efforts, strict=True):
             squares = zip(chain(*sheet["C10:H15"]), chain(*answers["C5:H10"]), strict=True)
@@ -73,7 +77,8 @@ def mark_a_class(folder: Path) -> Path:
             for step, cell in free[: {"n": 0, "s": dice.randrange(5, 20)}.get(effort)]:
                 cell.value = step
             if effort == "x":
-                free[4][1].value, free[9][1].value = free[9][0], free[4][0]
+                free[4][1].value = free[9][0]
+                free[9][1].value = free[4][0]
         book.save(folder / f"pupil{number}.xlsx")
     with chdir(folder):
         xl_knight(["check", "pupil*.xlsx", "--task", task.name, "--report", marks.name])

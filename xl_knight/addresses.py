@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from xl_knight.tours.board import Board, Square, column_index, column_name
 
-MAX_ROWS, MAX_COLS = 1_048_576, 16_384
+MAX_ROWS = 1_048_576
+MAX_COLS = 16_384
 
 
 def column_letters(col: int) -> str:
@@ -41,7 +42,8 @@ class Area(NamedTuple):
         return self.right - self.left + 1
 
     def __str__(self) -> str:
-        first, last = address(self.top, self.left), address(self.bottom, self.right)
+        first = address(self.top, self.left)
+        last = address(self.bottom, self.right)
         return first if first == last else f"{first}:{last}"
 
     def holds(self, other: "Area") -> bool:
@@ -107,7 +109,9 @@ def parse_reference(text: str) -> tuple[str | None, list[Area]] | None:
     """
     text = text.strip().removeprefix("=")
     text = text[1:-1] if text.startswith("(") and text.endswith(")") else text
-    sheets, areas, position = set(), [], 0
+    sheets = set()
+    areas = []
+    position = 0
     while position < len(text):
         if not (match := _AREA.match(text, position)):
             return None

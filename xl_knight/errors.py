@@ -142,7 +142,8 @@ class KnightError(Exception):
 
     def __init__(self, cause: str = "", suggestions: Sequence[Suggestion] = ()) -> None:
         super().__init__(cause)
-        self.cause, self.suggestions = cause, list(suggestions)
+        self.cause = cause
+        self.suggestions = list(suggestions)
 
     def __str__(self) -> str:
         return self.worded(Wording())

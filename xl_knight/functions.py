@@ -15,7 +15,8 @@ from xl_knight.errors import InputError, KnightError, Option, Wording, listed, q
 from xl_knight.tours.board import Board, Square, parse_size
 from xl_knight.tours.cells.entries import Entries
 from xl_knight.tours.cells.grid import Grid
-from xl_knight.tours.cells.meaning import HOLE_MARK, CellError, grid_of
+from xl_knight.tours.cells.marks import HOLE_MARK, CellError
+from xl_knight.tours.cells.meaning import grid_of
 from xl_knight.tours.deadline import Deadline
 from xl_knight.tours.solving.conflicts import advised_request
 from xl_knight.tours.solving.solve import solve

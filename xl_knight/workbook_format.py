@@ -18,9 +18,11 @@ MAX_LIVE_SIDE = 400
 MIN_ROOM = 30  # `Size` can reach this side in any workbook
 MAX_PATH_SQUARES = 2500
 MIN_ZOOM = 20  # per cent. Excel goes down to 10, but Calc does not
-MIN_NUMBER_SIZE, MAX_NUMBER_SIZE = 6, 28
+MIN_NUMBER_SIZE = 6
+MAX_NUMBER_SIZE = 28
 MAX_PIECE_LENGTH = 4  # one character, which may have accents or a skin tone
-DEFAULT_DELAY_MS, MAX_DELAY_MS = 250, 60_000
+DEFAULT_DELAY_MS = 250
+MAX_DELAY_MS = 60_000
 FRAME_PIXELS = 20
 _BOARD_PIXELS = 368  # 8 squares of 46, which hold the VBA's piece of 28 points
 _FEWEST_SQUARES = 3  # on a side that they fill. Larger ones could be too high for a row
@@ -181,7 +183,7 @@ class Geometry(NamedTuple):
 
     @property
     def label_points(self) -> float:
-        return self.points(9, 1 + (self.size[1] > 26))
+        return self.points(9, characters=2)
 
     def points(self, size: float, characters: int) -> float:
         """Return this font size, or else the largest at which the characters fit in a square."""

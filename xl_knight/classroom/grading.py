@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from xl_knight.errors import InvalidTourError, listed, quoted
 from xl_knight.tours.board import Square
 from xl_knight.tours.cells.grid import Grid
-from xl_knight.tours.cells.meaning import BLANK_MARK, as_an_argument
+from xl_knight.tours.cells.marks import BLANK_MARK, as_an_argument
 from xl_knight.tours.deadline import Deadline
 from xl_knight.tours.faults import Fault
 from xl_knight.tours.request import MAX_SHAPED_SQUARES, Request
@@ -38,9 +38,7 @@ def grade(grid: Grid, must_close: bool, task: Grid | None) -> Grade:
     # A pupil's own sheet names these first.
     if (task or grid.is_handout) and (fault := _bad_entry(grid)):
         return _not_a_tour(fault, reached)
-    has_given_steps = grid.is_game or (task and task.position.placed > len(task.position.route))
-    has_gaps = grid.is_handout and grid.position.placed > reached
-    if (has_given_steps or has_gaps) and not grid.is_full:
+    if _may_have_gaps(grid, task) and not grid.is_full:
         return _grade_partial_puzzle(grid, must_close, task)
     if fault := grid.first_fault():
         return _not_a_tour(fault, reached)
@@ -53,6 +51,12 @@ def grade(grid: Grid, must_close: bool, task: Grid | None) -> Grade:
     except InvalidTourError as error:
         return Grade("open tour", 1, str(error), reached, str(error))
     return Grade("closed tour" if tour.is_closed else "open tour", 0, summary(tour), reached, tour=tour)
+
+
+def _may_have_gaps(grid: Grid, task: Grid | None) -> bool:
+    """Whether it is filled in any order, or has steps that were given further on."""
+    positions = [one.position for one in (task, grid if grid.is_handout else None) if one]
+    return grid.is_game or any(position.placed > len(position.route) for position in positions)
 
 
 def _bad_entry(grid: Grid) -> Fault | None:
@@ -77,7 +81,8 @@ def not_the_task(difference: str, reached: int) -> Grade:
 
 
 def _difference(grid: Grid, task: Grid) -> str | None:
-    board, wanted = grid.board, task.board
+    board = grid.board
+    wanted = task.board
     if (board.rows, board.cols) != (wanted.rows, wanted.cols):
         return f"its board is {board}, and the task's is {wanted}"
     if crossed_out := sorted(board.without - wanted.without):

@@ -143,20 +143,21 @@ class _Joiner:
         return self._marks.cell(row, _FILE_COLUMN).value is not None
 
     def _rows_can_move(self) -> bool:
-        """openpyxl moves cells, but nothing that refers to them."""
+        """openpyxl moves cells, but not their rows' heights, and nothing that refers to them."""
         sheet = self._marks
-        book = self.draft.book
-        has_formulas = any(cell.data_type == "f" for other in book.worksheets for cell in chain(*other.iter_rows()))
-        has_merged_cells = any(cells.max_row >= TOP for cells in sheet.merged_cells.ranges)
-        has_odd_rows = any(
-            look.hidden or (look.height or 0) > ROW_PIXELS for at, look in sheet.row_dimensions.items() if at >= TOP
-        )
-        has_links = any(cell.hyperlink for cell in chain(*sheet.iter_rows()))
+        cells = chain.from_iterable(chain(*other.iter_rows()) for other in self.draft.book.worksheets)
+        has_formulas = any(cell.data_type == "f" or cell.hyperlink for cell in cells)
+        rows = (look for at, look in sheet.row_dimensions.items() if at >= TOP)
+        has_odd_rows = any(look.hidden or (look.height or 0) > ROW_PIXELS for look in rows)
+        return not (has_formulas or has_odd_rows or self._has_ranges_of_the_teachers())
+
+    def _has_ranges_of_the_teachers(self) -> bool:
+        sheet = self._marks
         validated = (cells for rule in sheet.data_validations.dataValidation for cells in rule.sqref.ranges)
         has_validations = any((cells.min_col, cells.max_col) != (TOTALS.left, TOTALS.right) for cells in validated)
-        has_rules = sheet.conditional_formatting or has_validations or sheet.auto_filter.ref
-        has_names = book.defined_names or sheet.defined_names or sheet.tables or sheet.print_area
-        return not (has_formulas or has_merged_cells or has_odd_rows or has_links or has_rules or has_names)
+        has_merged_cells = any(cells.max_row >= TOP for cells in sheet.merged_cells.ranges)
+        names = (self.draft.book.defined_names, sheet.defined_names, sheet.tables, sheet.print_area)
+        return any((has_validations, has_merged_cells, sheet.conditional_formatting, sheet.auto_filter.ref, *names))
 
     def _make_room(self, row: int) -> None:
         sheet = self._marks

@@ -89,13 +89,7 @@ def read_answers(file: Submission, options: ReadOptions, tasks: Sequence[Task]) 
 def mark_parts(
     file: str, parts: list[Part], options: ReadOptions, must_close: bool, tasks: Sequence[Task]
 ) -> list[Result]:
-    pairs: Sequence[tuple[Part | None, int | None]]
-    if not any(isinstance(part, Grid) for part in parts):
-        pairs = [(part, None) for part in parts]
-    elif len(tasks) > 1 or (tasks and _are_one_pupils_sheets(parts)):
-        pairs = _matched(parts, tasks)
-    else:
-        pairs = [(part, 0 if tasks else None) for part in parts]
+    pairs = _paired(parts, tasks)
     results = []
     for part, index in pairs:
         task = None if index is None else tasks[index]
@@ -112,6 +106,15 @@ def mark_parts(
     return results
 
 
+def _paired(parts: list[Part], tasks: Sequence[Task]) -> Sequence[tuple[Part | None, int | None]]:
+    """Return each part with the index of its task. A task may have no part, and a part no task."""
+    if not tasks or not any(isinstance(part, Grid) for part in parts):
+        return [(part, None) for part in parts]
+    if len(tasks) > 1 or _are_one_pupils_sheets(parts):
+        return _matched(parts, tasks)
+    return [(part, 0) for part in parts]
+
+
 def _typed_name(part: Part) -> str:
     above = part.above if isinstance(part, Grid) else []
     return next((match[1].strip() for line in above if (match := _NAME.search(line))), "")
@@ -125,6 +128,18 @@ def _are_one_pupils_sheets(parts: list[Part]) -> bool:
 
 def _matched(parts: list[Part], tasks: Sequence[Task]) -> list[tuple[Part | None, int | None]]:
     """An answer goes to the board whose given steps it has, and of several copies the best counts."""
+    answer_to = _likest_first(parts, tasks)
+    answers = [parts[answer_to[index]] if index in answer_to else None for index in range(len(tasks))]
+    others = [part for at, part in enumerate(parts) if at not in answer_to.values()]
+    if first := next((answer for answer in answers if isinstance(answer, Grid)), None):
+        left_out = (one.title for one in others if isinstance(one, Grid))
+        first.notes += [f"Left out {title}: only the best answer to each board counts." for title in left_out]
+    unread = [(part, None) for part in others if not isinstance(part, Grid)]
+    return [*zip(answers, range(len(tasks)), strict=True), *unread]
+
+
+def _likest_first(parts: list[Part], tasks: Sequence[Task]) -> dict[int, int]:
+    """Return the index of a part for the index of each task that gets one."""
     likeness = {
         (index, at): _likeness(part, task, abs(index - at))
         for (index, task), (at, part) in product(enumerate(tasks), enumerate(parts))
@@ -133,13 +148,7 @@ def _matched(parts: list[Part], tasks: Sequence[Task]) -> list[tuple[Part | None
     for index, at in sorted(likeness, key=likeness.__getitem__, reverse=True):
         if index not in answer_to and at not in answer_to.values():
             answer_to[index] = at
-    answers = [parts[answer_to[index]] if index in answer_to else None for index in range(len(tasks))]
-    others = [part for at, part in enumerate(parts) if at not in answer_to.values()]
-    if first := next((answer for answer in answers if isinstance(answer, Grid)), None):
-        left_out = (one.title for one in others if isinstance(one, Grid))
-        first.notes += [f"Left out {title}: only the best answer to each board counts." for title in left_out]
-    unread = [(part, None) for part in others if not isinstance(part, Grid)]
-    return [*zip(answers, range(len(tasks)), strict=True), *unread]
+    return answer_to
 
 
 def _likeness(part: Part, task: Task, distance: int) -> _Likeness:

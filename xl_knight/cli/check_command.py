@@ -45,6 +45,20 @@ def check(
     if report:
         _require_no_input(report, answers, task)
         check_report_target(report)
+    statuses = _mark_and_print(answers, register, describe)
+    if not statuses or (report and not register.has_answers):
+        unwritten = f", so {report} was not written" if report else ""
+        raise InputError(f"No answer was found{unwritten}. Check the names of the files and their folder.")
+    if task or report:
+        for warning in dict.fromkeys(namesakes(register.pupils()).values()):
+            click.echo(warning, err=True)
+    for line in write_report(report, register) if report else ():
+        click.echo(line, err=True)
+    return max(statuses)
+
+
+def _mark_and_print(answers: Sequence[Submission], register: Register, describe: bool) -> list[int]:
+    """Return the status of each verdict."""
     is_alone = len(answers) == 1 and answers[0].was_named
     statuses = []
     with working("Reading" if is_alone else "Marking"):
@@ -55,18 +69,9 @@ def check(
                 _print(file, results, is_alone and len(results) == 1, describe)
     for file, reason in register.passed_over:
         click.echo(
-            f"{file.name} gets no marks: {reason}." if statuses and is_alone else f"Passed over {file.name}: {reason}.",
-            err=True,
+            f"{file.name} gets no marks: {reason}." if is_alone else f"Passed over {file.name}: {reason}.", err=True
         )
-    if not statuses or (report and not register.has_answers):
-        unwritten = f", so {report} was not written" if report else ""
-        raise InputError(f"No answer was found{unwritten}. Check the names of the files and their folder.")
-    if task or report:
-        for warning in dict.fromkeys(namesakes(register.pupils()).values()):
-            click.echo(warning, err=True)
-    for line in write_report(report, register) if report else ():
-        click.echo(line, err=True)
-    return max(statuses)
+    return statuses
 
 
 def _answers_among(files: Sequence[Path], report: Path | None) -> list[Submission]:

@@ -127,7 +127,8 @@ def play(file: Path | None, delay: int | None, **given: Any) -> None:
         click.echo(f"{file} has its own path drawn over its Board, so this plays on a new one.", err=True)
         grid = options.read_with_notes(file, ReadOptions())
         if not asked.chooses_a_tour:
-            asked.source, asked.grid = file, grid
+            asked.source = file
+            asked.grid = grid
         _play_on_a_new_board(asked, asked.board(grid.board, str(file)), delay)
     elif file.suffix.lower() in (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"):
         _animate(
@@ -194,7 +195,8 @@ def doctor(tries: bool) -> int:
 
 
 def _try_start(host: str, is_ready: bool) -> int:
-    report, works = versions(), False
+    report = versions()
+    works = False
     if is_ready:
         from xl_knight.live.trial import try_start
         from xl_knight.writing.macro_workbook import write_macro_workbook

@@ -97,7 +97,8 @@ def names_in(texts: Iterable[str]) -> tuple[str, ...]:
 def read_options(
     size: str | None, without: Iterable[str], hole_mark: Iterable[str], free_mark: Iterable[str], area: str | None
 ) -> ReadOptions:
-    holes, free = tuple(hole_mark), tuple(free_mark)
+    holes = tuple(hole_mark)
+    free = tuple(free_mark)
     if both := set(holes) & set(free):
         raise InputError(f"{quoted(both.pop())} is given as both --hole-mark and --free-mark. Keep one.")
     board = None if size is None else sized_board(size)
@@ -135,7 +136,8 @@ class FlagWording(Wording):
     """`from_file` are the options that a file has settled. A flag would only contradict it."""
 
     def __init__(self, from_file: Collection[str] = (), file: str = "") -> None:
-        self._from_file, self._file = from_file, file
+        self._from_file = from_file
+        self._file = file
 
     def name(self, option: Option) -> str:
         return "--" + option.replace("_", "-")

@@ -23,7 +23,9 @@ _QUIET_SECONDS = 1.0
 class _SafeStream:
     def __init__(self, stream: TextIO | None, is_essential: bool) -> None:
         self._stream: Any = stream or io.StringIO()
-        self._is_essential, self._is_closed, self._has_failed = is_essential, stream is None, False
+        self._is_essential = is_essential
+        self._is_closed = stream is None
+        self._has_failed = False
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a Windows code page lacks most characters
 
@@ -60,12 +62,15 @@ class _SafeStream:
 
 @contextmanager
 def safe_streams() -> Iterator[None]:
-    output, errors = sys.stdout, sys.stderr
-    sys.stdout, sys.stderr = _SafeStream(output, is_essential=True), _SafeStream(errors, is_essential=False)
+    output = sys.stdout
+    errors = sys.stderr
+    sys.stdout = _SafeStream(output, is_essential=True)
+    sys.stderr = _SafeStream(errors, is_essential=False)
     try:
         yield
     finally:
-        sys.stdout, sys.stderr = output, errors
+        sys.stdout = output
+        sys.stderr = errors
 
 
 @contextmanager

@@ -35,7 +35,8 @@ def export(
     file: Path, as_moves: bool, style: Style | None, pixels: int | None, unfinished: bool, force: bool, **given: Any
 ) -> None:
     """Write a tour as .xlsx, .csv, .txt, .json, .png, .svg, .pdf or .gif."""
-    asked, look = options.TourOptions(**given, is_attempt=unfinished), Look(style, pixels)
+    asked = options.TourOptions(**given, is_attempt=unfinished)
+    look = Look(style, pixels)
     board = asked.board()
     asked.require_other_than_the_source(file)
     kind = format_for(file, board, look, options.FlagWording())

@@ -26,7 +26,8 @@ def map_on_all_cores(
 ) -> Generator[Result, None, None]:
     """Yield the results in order. Closing it ends the workers at once. They are spawned, as Windows requires."""
     context = multiprocessing.get_context("spawn")
-    pipes, processes = [], []
+    pipes = []
+    processes = []
     try:
         with _sigint_blocked():
             for _ in range(workers or min(os.cpu_count() or 1, len(tasks), _MAX_WORKERS)):

@@ -24,7 +24,7 @@ from xl_knight.live.path_line import PathLine
 from xl_knight.live.sheet.inspection import Contents
 from xl_knight.live.sheet.painter import Painter
 from xl_knight.tours.board import Board, Square
-from xl_knight.tours.cells.meaning import HOLE_MARK, PASSING_MARK
+from xl_knight.tours.cells.marks import HOLE_MARK, PASSING_MARK
 from xl_knight.tours.rules.walk import Cell, Walk
 from xl_knight.tours.tour import Tour, tour_from
 from xl_knight.workbook_format import Geometry, hint_text, text_of

@@ -16,7 +16,7 @@ from xl_knight.reading.edges import PaddingError, read_block
 from xl_knight.reading.labels import are_labels, without_labels
 from xl_knight.reading.parts import MIN_SIDE, Part, ReadOptions, UnreadableError, is_tour
 from xl_knight.tours.cells.grid import Grid
-from xl_knight.tours.cells.meaning import BLANK_MARK, may_be_a_mark
+from xl_knight.tours.cells.marks import BLANK_MARK, may_be_a_mark
 from xl_knight.tours.cells.table import AXES, FIRST_TEXT, MISSING, Axis, Mask, Table, Values
 
 MAX_STRIPS = 8  # things that stand side by side
@@ -73,10 +73,14 @@ def parts_of_block(block: Table, options: ReadOptions, has_neighbours: bool = Fa
     if isinstance(whole, Grid) and _has_each_step_once(whole):
         return [whole]
     parts = [part for piece in _cut_at_gaps(block) for part in parts_of_block(piece, options, has_neighbours=True)]
-    grids = [part for part in parts if isinstance(part, Grid) and _stands_alone(part)]
-    if grids and (not isinstance(whole, Grid) or len(grids) > 1 or grids[0].is_tour):
+    if _are_boards_of_their_own(parts, whole):
         return parts
     return stacked_tours(block.trimmed(), options) or [whole]
+
+
+def _are_boards_of_their_own(pieces: list[Part], whole: Part) -> bool:
+    grids = [part for part in pieces if isinstance(part, Grid) and _stands_alone(part)]
+    return bool(grids) and (not isinstance(whole, Grid) or len(grids) > 1 or grids[0].is_tour)
 
 
 def widest_gaps(gaps: Values) -> Mask:
@@ -205,9 +209,12 @@ def _may_belong(texts: list[str], board: Table, is_apart: bool) -> bool:
     if not is_whole:
         return bool(numbers or marks) and (slips <= 1 or 2 * slips < len(texts))
     # No other line is needed to hold its steps, so this one must be very like a row.
-    is_all_alike = len(numbers) == len(texts) or (len(marks) == len(texts) and len(set(marks)) == 1)
-    is_like_a_row = len(texts) in board.shape and is_all_alike and not is_apart
-    return is_like_a_row or all(map(_USUAL_MARK.fullmatch, texts))
+    return (_is_like_a_row(texts, board) and not is_apart) or all(map(_USUAL_MARK.fullmatch, texts))
+
+
+def _is_like_a_row(texts: list[str], board: Table) -> bool:
+    is_one_mark = len(set(texts)) == 1 and may_be_a_mark(texts[0])
+    return len(texts) in board.shape and (is_one_mark or all(text.isdecimal() for text in texts))
 
 
 def _has_each_step_once(grid: Grid) -> bool:
@@ -225,7 +232,7 @@ def _cut_at_gaps(block: Table) -> Iterator[Table]:
     """Yield the pieces between its widest gaps. Rows come first, and narrower gaps may be spacing."""
     for axis in AXES:
         [used] = block.used(axis).nonzero()
-        gaps = np.diff(block.numbers[axis][used]) * (np.diff(used) > 1)
+        gaps = np.where(np.diff(used) > 1, np.diff(block.numbers[axis][used]), 0)
         if gaps.any():
             runs = np.split(used, widest_gaps(gaps).nonzero()[0] + 1)
             if len(runs) <= _MAX_PIECES:

@@ -62,7 +62,8 @@ class Cells(Entries):
         """Return a sheet as far as its last visible column. Each very wide gap becomes a line that no board crosses."""
         rows, cols = (np.frombuffer(used, np.int32) for used in (self.rows, self.cols))
         is_shown = cols <= cols[~self.hidden[cols]].max(initial=-1)
-        rows, cols = _lines_near(rows[is_shown]), _lines_near(cols[is_shown])
+        rows = _lines_near(rows[is_shown])
+        cols = _lines_near(cols[is_shown])
         table = replace(self.table(rows, cols, in_a_cell), shows_its_edges=False)
         table.values[np.diff(rows, append=rows[-1:]) > 1, :] = MISSING
         table.values[:, np.diff(cols, append=cols[-1:]) > 1] = MISSING

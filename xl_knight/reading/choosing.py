@@ -1,11 +1,12 @@
-"""The one chooser: which tier's word holds for each line of a file, and which parts are worth a verdict.
+"""The one chooser: which tier's word holds for each line of a file.
 
 The strict tier goes first: lists, and then grids in the lines that are left. The finder gets the lines that it
 could not settle. A tour from there counts only if it takes in all of whatever the strict tier refused in its lines.
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator
+from itertools import filterfalse
 
 import numpy as np
 
@@ -17,20 +18,20 @@ from xl_knight.reading.finder import find_tours
 from xl_knight.reading.labels import framed_boards
 from xl_knight.reading.layouts import LAYOUTS, records, separator_of
 from xl_knight.reading.lists import read_lists
-from xl_knight.reading.parts import LINES_ABOVE, MIN_SIDE, Part, ReadOptions, UnreadableError, is_tour
+from xl_knight.reading.parts import LINES_ABOVE, Part, ReadOptions, UnreadableError, is_tour
 from xl_knight.reading.rules import is_ruled_line, with_plain_frames
+from xl_knight.reading.sifting import MIN_LEGAL, is_convincing, is_negligible, worth_a_verdict
 from xl_knight.reading.stored import is_stored_json, read_stored_json
 from xl_knight.reading.tokens import MARK, Line, lines_of
 from xl_knight.reading.workbook import Workbook, read_named_boards, title_in
 from xl_knight.tours.board import Board
 from xl_knight.tours.cells.grid import Grid
-from xl_knight.tours.cells.meaning import CellError, grid_of
+from xl_knight.tours.cells.marks import CellError
+from xl_knight.tours.cells.meaning import grid_of
 from xl_knight.tours.cells.table import Table, is_word
 
 _MAX_CELLS_IN_A_LIST = 1_000_000
 _MAX_HINTS = 8  # a game's second board shows the exits of no more squares
-_MIN_LEGAL = 0.5  # numbers that make fewer legal moves may be in another notation
-_MIN_TO_JUDGE = 6  # steps
 
 
 def boards_in_text(text: str, suffix: str, options: ReadOptions) -> list[Part]:
@@ -48,9 +49,9 @@ def boards_in_text(text: str, suffix: str, options: ReadOptions) -> list[Part]:
     if re.search(r"[,;\t]\s*a[,;\t]|[,;\t]\s*[,;\t]", text):  # only then can it have a frame, or things side by side
         page = next(LAYOUTS[1](texts, suffix), None)
         if page and (parts := _set_apart_on(page.table, options)):
-            return _worth_a_verdict(parts)
+            return worth_a_verdict(parts)
     parts = _in_both_tiers(lines_of(texts), lambda taken: _grids_in(texts, taken, suffix, options), options)
-    return _worth_a_verdict(_with_lines_above(parts, texts))
+    return worth_a_verdict(_with_lines_above(parts, texts))
 
 
 def boards_in_workbook(workbook: Workbook, options: ReadOptions) -> list[Part]:
@@ -65,13 +66,18 @@ def boards_in_workbook(workbook: Workbook, options: ReadOptions) -> list[Part]:
     if parts and (len(named) >= options.min_boards or options.min_boards == 1):
         return parts + _copies_of_handouts(workbook, parts, options)
     parts = [part for part in parts if isinstance(part, Grid) or part.sheet not in workbook.visible_titles]
-    for title in (title for title in workbook.visible_titles if title not in named):
-        page = workbook.cells(title).of_sheet()
-        on_sheet = _set_apart_on(page, options) or _on_a_page(page, options)
-        if sum(not _is_negligible(part) for part in on_sheet) == 1:
-            _name_after_their_sheet(on_sheet, title, title == workbook.showing)
-        parts += on_sheet
-    return _worth_a_verdict(parts)
+    for title in workbook.visible_titles:
+        if title not in named:
+            parts += _on_a_sheet(workbook, title, options)
+    return worth_a_verdict(parts)
+
+
+def _on_a_sheet(workbook: Workbook, title: str, options: ReadOptions) -> list[Part]:
+    page = workbook.cells(title).of_sheet()
+    parts = _set_apart_on(page, options) or _on_a_page(page, options)
+    if len(list(filterfalse(is_negligible, parts))) == 1:
+        _name_after_their_sheet(parts, title, title == workbook.showing)
+    return parts
 
 
 def _copies_of_handouts(workbook: Workbook, named: list[Part], options: ReadOptions) -> list[Part]:
@@ -94,41 +100,50 @@ def _name_after_their_sheet(parts: list[Part], title: str, is_showing: bool) -> 
 
 def _in_both_tiers(lines: list[Line], read_grids: Callable[[set[int]], list[Part]], options: ReadOptions) -> list[Part]:
     """`read_grids` is told which lines the lists have taken."""
-    lists = read_lists(lines, options)
-    grids = read_grids(_lines_of([part for part in lists if not _is_negligible(part)]))
-    of_short_lists = _lines_of([part for part in lists if isinstance(part, Grid)])
-    strict = lists + [part for part in grids if not (_is_negligible(part) and of_short_lists.intersection(part.lines))]
-    read = _lines_of([part for part in strict if not _is_negligible(part)])
-    strict = [_row_left_out(part, lines, read) or part for part in strict]
-    doubted = [part for part in strict if not _is_settled(part)]
-    found = find_tours(lines, _lines_of([part for part in strict if _is_settled(part)]), options)
-    of_tours = _lines_of([part for part in found if is_tour(part)])
-    sizes = [size for part in found if isinstance(part, Grid) for size in _ways_to_give_the_size(part.board)]
-
-    def is_accounted_for(line: Line) -> bool:
-        if line.number in of_tours or line.wording or not line.text.strip(" \t,;[]{}()"):
-            return bool(of_tours)
-        return bool(of_tours) and line.numbers in sizes and MARK not in line.kinds
-
-    upheld = [part for part in doubted if not all(map(is_accounted_for, lines[part.lines.start : part.lines.stop]))]
-    upheld += [part for part in doubted if of_tours.isdisjoint(part.lines)]
-    barred = _lines_of([part for part in upheld if not _is_negligible(part)])
+    strict = _in_the_strict_tier(lines, read_grids, options)
+    found = find_tours(lines, _lines_of(filter(_is_settled, strict)), options)
+    barred = _lines_of(_upheld([part for part in strict if not _is_settled(part)], found, lines))
     kept = [part for part in found if barred.isdisjoint(part.lines)]
     replaced = _lines_of(kept)
     others = [part for part in strict if _is_settled(part) or replaced.isdisjoint(part.lines)]
     return sorted(others + kept, key=lambda part: part.lines.start)
 
 
+def _in_the_strict_tier(
+    lines: list[Line], read_grids: Callable[[set[int]], list[Part]], options: ReadOptions
+) -> list[Part]:
+    lists = read_lists(lines, options)
+    grids = read_grids(_lines_of(filterfalse(is_negligible, lists)))
+    of_short_lists = _lines_of(part for part in lists if isinstance(part, Grid))
+    parts = lists + [part for part in grids if not (is_negligible(part) and of_short_lists.intersection(part.lines))]
+    read = _lines_of(filterfalse(is_negligible, parts))
+    return [_row_left_out(part, lines, read) or part for part in parts]
+
+
+def _upheld(doubted: list[Part], found: list[Part], lines: list[Line]) -> Iterator[Part]:
+    """Yield what the strict tier doubted, unless the finder's tours account for all of its lines."""
+    of_tours = _lines_of(filter(is_tour, found))
+    sizes = [size for part in found if isinstance(part, Grid) for size in _ways_to_give_the_size(part.board)]
+
+    def is_accounted_for(line: Line) -> bool:
+        has_no_data = bool(line.wording) or not line.text.strip(" \t,;[]{}()")
+        return line.number in of_tours or has_no_data or (line.numbers in sizes and MARK not in line.kinds)
+
+    for part in filterfalse(is_negligible, doubted):
+        if of_tours.isdisjoint(part.lines) or not all(map(is_accounted_for, lines[part.lines.start : part.lines.stop])):
+            yield part
+
+
 def _ways_to_give_the_size(board: Board) -> list[list[int]]:
     return [[board.rows], [len(board)], [board.rows, board.cols], [board.cols, board.rows]]
 
 
-def _lines_of(parts: Sequence[Part]) -> set[int]:
+def _lines_of(parts: Iterable[Part]) -> set[int]:
     return {number for part in parts for number in part.lines}
 
 
 def _is_settled(part: Part) -> bool:
-    return isinstance(part, Grid) and not _is_negligible(part) and (part.is_list or part.legal_share >= _MIN_LEGAL)
+    return isinstance(part, Grid) and not is_negligible(part) and (part.is_list or part.legal_share >= MIN_LEGAL)
 
 
 def _grids_in(texts: list[str], taken: set[int], suffix: str, options: ReadOptions) -> list[Part]:
@@ -143,7 +158,7 @@ def _grids_in(texts: list[str], taken: set[int], suffix: str, options: ReadOptio
             else:
                 found = parts_of_block(table, options)
             parts += found
-            if is_of_cells or not all(map(_is_negligible, found)):
+            if is_of_cells or not all(map(is_negligible, found)):
                 taken = taken.union(lines or ())
     return parts
 
@@ -158,34 +173,37 @@ def _in_brackets(table: Table, lines: range, texts: list[str], options: ReadOpti
     is_cut_short = lines.stop + 1 >= len(texts) and text.count("[") > text.count("]")
     if is_cut_short and not is_whole:
         cause = "its brackets do not match, so it may be cut short. Save it again in full."
-        return [UnreadableError(cause, lines, all(map(_is_negligible, parts)))]
+        return [UnreadableError(cause, lines, all(map(is_negligible, parts)))]
     return parts
 
 
 def _row_left_out(part: Part, lines: list[Line], settled: set[int]) -> UnreadableError | None:
-    """A line with one word, among steps that the board lacks, is a row of it. Ruled lines may come between."""
-    if not isinstance(part, Grid) or part.is_list or _is_negligible(part):
+    """Return a refusal if a line next to a grid looks like one of its rows. Ruled lines may come between."""
+    if not isinstance(part, Grid) or part.is_list or is_negligible(part):
         return None
-    steps = part.position.numbers
-    for line in (lines[at] for at in (part.lines.start - 1, part.lines.stop) if 0 <= at < len(lines)):
-        is_as_wide = not line.has_letters and len(line.numbers) == part.board.cols > 1 and "[" in line.text
-        if is_as_wide and line.number not in settled:
-            return UnreadableError(
-                f"line {line.number + 1} is as wide as the board that it touches. Take it out.", part.lines
-            )
     for beyond in (range(part.lines.start - 1, -1, -1), range(part.lines.stop, len(lines))):
-        unruled = [lines[at] for at in beyond[:2] if not is_ruled_line(lines[at].text)]
-        if not unruled:
-            continue
-        line = unruled[0]
-        words = list(filter(is_word, re.findall(r"\w+", line.text)))
-        is_lacking = np.isin(line.numbers, steps, invert=True) & np.isin(
-            line.numbers, range(1, steps.max() + part.board.cols)
-        )
-        if len(words) == 1 and is_lacking.all() and len(line.numbers) >= (1 if part.is_full else 2):
-            cause = f"line {line.number + 1} holds {quoted(words[0])} among steps that the board lacks."
+        near = [lines[at] for at in beyond[:2]]
+        if near and near[0].number not in settled and _is_a_row_in_brackets(near[0], part):
+            cause = f"line {near[0].number + 1} is as wide as the board that it touches. Take it out."
+            return UnreadableError(cause, part.lines)
+        line = next((line for line in near if not is_ruled_line(line.text)), None)
+        if line and (word := _word_among_lacking_steps(line, part)):
+            cause = f"line {line.number + 1} holds {quoted(word)} among steps that the board lacks."
             return UnreadableError(f"{cause} Write a number, . or # there, or take the line out.", part.lines)
     return None
+
+
+def _is_a_row_in_brackets(line: Line, grid: Grid) -> bool:
+    return not line.has_letters and "[" in line.text and len(line.numbers) == grid.board.cols > 1
+
+
+def _word_among_lacking_steps(line: Line, grid: Grid) -> str | None:
+    words = list(filter(is_word, re.findall(r"\w+", line.text)))
+    if len(words) != 1 or len(line.numbers) < (1 if grid.is_full else 2):
+        return None
+    steps = grid.position.numbers
+    lacking = np.setdiff1d(range(1, steps.max() + grid.board.cols), steps)
+    return words[0] if np.isin(line.numbers, lacking).all() else None
 
 
 def _lines_of_cells(page: Table) -> list[Line]:
@@ -211,7 +229,7 @@ def _set_apart_on(page: Table, options: ReadOptions) -> list[Part]:
     if not 1 < len(strips) <= MAX_STRIPS:
         return []
     parts = [part for strip in strips for part in _on_a_page(strip, options)]
-    kinds = {part.is_list for part in parts if isinstance(part, Grid) and _is_convincing(part)}
+    kinds = {part.is_list for part in parts if isinstance(part, Grid) and is_convincing(part)}
     return parts if kinds == {True, False} else []
 
 
@@ -242,61 +260,10 @@ def _exactly(table: Table, options: ReadOptions) -> Part:
 def _in_a_range(cells: Table, options: ReadOptions) -> list[Part]:
     """The cells are the board, unless they hold a list."""
     lists = _in_both_tiers(_lines_of_cells(cells), lambda taken: [] if taken else [_exactly(cells, options)], options)
-    return [part for part in lists if not _is_negligible(part)] or [_exactly(cells, options)]
+    return [part for part in lists if not is_negligible(part)] or [_exactly(cells, options)]
 
 
 def _with_lines_above(parts: list[Part], texts: list[str]) -> list[Part]:
     for grid in (part for part in parts if isinstance(part, Grid)):
         grid.above = texts[max(0, grid.lines.start - LINES_ABOVE) : grid.lines.start]
     return parts
-
-
-def _is_negligible(part: Part) -> bool:
-    """Whether this could as well be a stray number, or a square that a note mentions."""
-    if isinstance(part, UnreadableError):
-        return part.is_stray
-    if part.is_list:
-        return part.position.placed < MIN_SIDE and len(part.lines) < MIN_SIDE
-    return min(part.board.rows, part.board.cols) < MIN_SIDE
-
-
-def _is_convincing(grid: Grid) -> bool:
-    return grid.position.placed >= _MIN_TO_JUDGE and grid.legal_share >= _MIN_LEGAL
-
-
-def _worth_a_verdict(parts: list[Part]) -> list[Part]:
-    if not parts:
-        raise InputError(
-            "it holds no grid and no list of squares. Write numbers for steps, . for free squares and # for holes."
-        )
-    boards = [part for part in parts if not _is_negligible(part)]
-    if not boards:
-        refusal = next((part for part in parts if isinstance(part, UnreadableError)), None)
-        return [refusal] if refusal else parts
-    # The two pieces on either side of a bad line give the same refusal.
-    distinct = {id(part) if isinstance(part, Grid) else (part.sheet, part.cause): part for part in boards}
-    kept = _without_repeats(list(distinct.values()))
-    left_out = [part for part in parts if _is_negligible(part) and part.lines]
-    if left_out and isinstance(kept[0], Grid):
-        kept[0].notes.append(f"Left out what lies apart from the board, from line {left_out[0].lines.start + 1}.")
-    return kept
-
-
-def _without_repeats(parts: list[Part]) -> list[Part]:
-    """Programs print the board's squares or the puzzle before its solution, or a tour as both a list and a grid."""
-    grids = [part for part in parts if isinstance(part, Grid)] if len(parts) > 1 else []
-    tours = [grid for grid in grids if grid.is_tour]
-    starts = {(tour.board, tour.position.start) for tour in tours}
-    numbers = [tour.position.numbers for tour in tours if not tour.is_list]
-    drawn = {(one.shape, one.tobytes()) for grid in numbers for one in (grid, grid[::-1], grid.T, grid[::-1].T)}
-    begun = {grid.sheet for grid in grids if grid.position.placed}
-
-    def only_repeats(grid: Grid) -> bool:
-        position = grid.position
-        if grid.is_list:
-            is_no_path = bool(tours) and position.placed >= _MIN_TO_JUDGE and not grid.legal_share
-            return is_no_path or (position.numbers.shape, position.numbers.tobytes()) in drawn
-        is_its_puzzle = position.placed == 1 and not grid.is_tour and (grid.board, position.start) in starts
-        return is_its_puzzle or (not position.placed and grid.sheet in begun)
-
-    return [part for part in parts if not (grids and isinstance(part, Grid) and only_repeats(part))]

@@ -10,7 +10,8 @@ from xl_knight.reading.labels import without_labels, without_sums
 from xl_knight.reading.parts import MIN_SIDE, Part, ReadOptions, UnreadableError, is_dense
 from xl_knight.tours.board import MAX_SQUARES
 from xl_knight.tours.cells.grid import Grid
-from xl_knight.tours.cells.meaning import BLANK_MARK, CellError, grid_of
+from xl_knight.tours.cells.marks import BLANK_MARK, CellError
+from xl_knight.tours.cells.meaning import grid_of
 from xl_knight.tours.cells.table import AXES, BLANK, MISSING, Table
 
 _MAX_SLIPS = 2  # numbers that are too high, or there twice, in what is still a grid of steps
@@ -154,20 +155,9 @@ def _checked(grid: Grid, table: Table) -> Grid:
     if grid.is_tour:
         return grid
     steps = grid.position.numbers[grid.position.numbers > 0]
-    repeats = len(steps) - len(np.unique(steps))
     start = f"what begins at {table.where(0, 0)} is no grid of steps"
-    for row, rest in ((0, table.values[1:]), (-1, table.values[:-1])) if repeats else ():
-        if len(rest) >= MIN_SIDE and np.array_equal(np.sort(rest, axis=None), np.arange(rest.size) + 1):
-            raise UnreadableError(
-                f"the row at {table.where(row, 0)} touches a board that has all its steps without it. Take it out."
-            )
-    if repeats > max(_MAX_SLIPS, _MAX_REPEATED * len(steps)):
-        raise UnreadableError(
-            f"{start}: its numbers repeat, and a tour has each once. If they are marks, say what they mean with "
-            "--hole-mark and --free-mark."
-        )
-    if repeats and re.fullmatch("99+", str(table.values.max())) and table.values.max() + 1 < len(grid.board):
-        raise UnreadableError(f"{start}: its numbers seem to have lost their first digit. Write each in full.")
+    if repeats := len(steps) - len(np.unique(steps)):
+        _refuse_repeats_that_are_no_slips(table, repeats, len(steps), len(grid.board), start)
     if _too_high(grid) > _MAX_SLIPS:
         raise UnreadableError(
             f"{start}: its numbers go up to {steps.max():,}, but it has {len(grid.board):,} squares. "
@@ -182,6 +172,21 @@ def _checked(grid: Grid, table: Table) -> Grid:
             "short; if not, write . for each free square and # for each hole."
         )
     return grid
+
+
+def _refuse_repeats_that_are_no_slips(table: Table, repeats: int, steps: int, squares: int, start: str) -> None:
+    for row, rest in ((0, table.values[1:]), (-1, table.values[:-1])):
+        if len(rest) >= MIN_SIDE and np.array_equal(np.sort(rest, axis=None), np.arange(rest.size) + 1):
+            raise UnreadableError(
+                f"the row at {table.where(row, 0)} touches a board that has all its steps without it. Take it out."
+            )
+    if repeats > max(_MAX_SLIPS, _MAX_REPEATED * steps):
+        raise UnreadableError(
+            f"{start}: its numbers repeat, and a tour has each once. If they are marks, say what they mean with "
+            "--hole-mark and --free-mark."
+        )
+    if re.fullmatch("99+", str(table.values.max())) and table.values.max() + 1 < squares:
+        raise UnreadableError(f"{start}: its numbers seem to have lost their first digit. Write each in full.")
 
 
 def _too_high(grid: Grid) -> int:

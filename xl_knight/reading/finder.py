@@ -42,7 +42,7 @@ def find_tours(lines: Sequence[Line], settled: set[int], options: ReadOptions) -
     used = set(settled)
     tours: list[Part] = []
     doubts: list[tuple[list[Line], str]] = []
-    shapes = set()
+    shapes: set[tuple[str, ...]] = set()
     for group, is_a_table in _groups(open_lines):
         if any(line.number in used or ERROR in line.kinds for line in group):
             continue
@@ -54,13 +54,13 @@ def find_tours(lines: Sequence[Line], settled: set[int], options: ReadOptions) -
         if grid:
             tours.append(grid)
             used.update(line.number for line in group)
-            shapes |= {_shape_of(line) for line in group if line.has_letters and line.fields}
+            shapes |= set(filter(None, map(_shape_of, group)))
     doubts += [([line], _is_left_out(line)) for line in open_lines if _shape_of(line) in shapes]
     return tours + list(_refusals(doubts, used))
 
 
 def _shape_of(line: Line) -> tuple[str, ...]:
-    return (line.kinds, *(token.text for token in line.tokens if token.kind == WORD)) if line.has_letters else ()
+    return (line.kinds, *_words_of(line)) if line.has_letters and line.fields else ()
 
 
 def _is_left_out(line: Line) -> str:
@@ -76,16 +76,7 @@ def _refusals(doubts: list[tuple[list[Line], str]], used: set[int]) -> Iterator[
 
 def _groups(lines: list[Line]) -> Iterator[tuple[list[Line], bool]]:
     """Yield the lines that may make a stream, and whether they are the rows of a table. The largest come first."""
-    rows = [line for line in lines if len(line.plain) <= _MAX_LINE and 0 < len(line.fields) <= _MAX_FIELDS]
-    worded_alike = defaultdict(list)
-    for line in rows:
-        worded_alike[tuple(token.text for token in line.tokens if token.kind == WORD)].append(line)
-    order = {line.number: index for index, line in enumerate(lines)}
-    neighbours = [
-        [line for _, line in run] for _, run in groupby(enumerate(rows), lambda pair: order[pair[1].number] - pair[0])
-    ]
-    alike = (list(run) for some in neighbours for key in (_has_names, _kinds) for _, run in groupby(some, key))
-    tables = [without_captions(run) for run in chain(neighbours, alike, worded_alike.values()) if len(run) >= MIN_SIDE]
+    tables = _tables(lines)
     for table in sorted({tuple(table): table for table in tables}.values(), key=len, reverse=True):
         yield table, True
         yield from ((part, True) for part in _cut_where_a_column_restarts(table))
@@ -95,6 +86,27 @@ def _groups(lines: list[Line]) -> Iterator[tuple[list[Line], bool]]:
             yield run[1:], False
     yield from ((table, False) for table in tables if all(line.has_letters for line in table))
     yield from (([line], False) for line in lines)
+
+
+def _tables(lines: list[Line]) -> list[list[Line]]:
+    """Return the runs of rows: those that follow each other, those with the same fields, and those with one wording."""
+    rows = [line for line in lines if len(line.plain) <= _MAX_LINE and 0 < len(line.fields) <= _MAX_FIELDS]
+    worded_alike = defaultdict(list)
+    for line in rows:
+        worded_alike[_words_of(line)].append(line)
+    neighbours = _unbroken_runs(rows, lines)
+    alike = (list(run) for some in neighbours for key in (_has_names, _kinds) for _, run in groupby(some, key))
+    return [without_captions(run) for run in chain(neighbours, alike, worded_alike.values()) if len(run) >= MIN_SIDE]
+
+
+def _unbroken_runs(rows: list[Line], lines: list[Line]) -> list[list[Line]]:
+    order = {line.number: index for index, line in enumerate(lines)}
+    runs = groupby(enumerate(rows), lambda pair: order[pair[1].number] - pair[0])
+    return [[line for _, line in run] for _, run in runs]
+
+
+def _words_of(line: Line) -> tuple[str, ...]:
+    return tuple(token.text for token in line.tokens if token.kind == WORD)
 
 
 def _has_names(line: Line) -> bool:

@@ -44,8 +44,8 @@ def separator_of(lines: Sequence[str]) -> str | None:
     for mark in "\t;|" if has_only_decimal_commas else "\t;|,":
         divided = [line for line in sample if mark in line]
         # A frame has bars too, with a whole row between them.
-        has_several_in_a_cell = sum(bool(re.search(r"[\d.#] +[\d.#]+ +[\d.#]", line)) for line in divided)
-        if 2 * len(divided) > len(sample) and 2 * has_several_in_a_cell <= len(divided):
+        crowded = sum(bool(re.search(r"[\d.#] +[\d.#]+ +[\d.#]", line)) for line in divided)
+        if 2 * len(divided) > len(sample) and 2 * crowded <= len(divided):
             return mark
     return None
 
@@ -104,8 +104,7 @@ def _delimited(lines: Sequence[str], suffix: str) -> Iterator[Page]:
 
 def _between_bars(lines: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
     """What stands outside a box, such as its ranks, is an entry too. Labels above it go by the bars below them."""
-    barred = [line for line in lines if "|" in line and not is_ruled_line(line)]
-    barred = [line for line in barred if line.count("|") >= barred[len(barred) // 2].count("|")]
+    barred = _rows_with_bars(lines)
     first = 1 if all(line.lstrip().startswith("|") for line in barred) else 0
     last = -1 if all(line.rstrip().endswith("|") for line in barred) else None
     bars = [index for index, mark in enumerate(barred[0]) if mark == "|"]
@@ -119,6 +118,12 @@ def _between_bars(lines: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
             yield number, [""] * max(0, bisect_right(bars, indent) - first) + line.split()
         else:
             yield number, line.split()
+
+
+def _rows_with_bars(lines: Sequence[str]) -> list[str]:
+    """A title may have a bar too, but not as many as the middle row."""
+    barred = [line for line in lines if "|" in line and not is_ruled_line(line)]
+    return [line for line in barred if line.count("|") >= barred[len(barred) // 2].count("|")]
 
 
 def _spaced(lines: Sequence[str], suffix: str) -> Iterator[Page]:

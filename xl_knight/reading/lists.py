@@ -151,11 +151,9 @@ def _with_steps(entries: list[Entry]) -> list[Entry]:
 def _read_run(
     lines: Sequence[Line], run: list[Line], pairs: list[Entry], taken: set[int], options: ReadOptions
 ) -> Iterator[Part]:
-    rows = [line for line in run if pairs or not _HOLES.match(line.text)]
-    holes = [entry for line in run if not pairs and _HOLES.match(line.text) for entry in line.names]
     around = Surroundings(lines, run, taken)
     _require_no_error(run)
-    entries = pairs or _names_in(rows)
+    entries, holes = (pairs, []) if pairs else _squares_and_holes(run)
     lists = [one for some in _cut_where_steps_restart(entries) for one in _cut_where_squares_restart(some, lines)]
     for one in lists:
         _require_steps(one, around.heading)
@@ -166,6 +164,11 @@ def _read_run(
         path, free = _apart_from_free(one)
         squares = SquareList(path, around.axes(are_names=not pairs), holes, free)
         yield _part_of(squares, Surroundings(lines, body, taken), body, options)
+
+
+def _squares_and_holes(run: list[Line]) -> tuple[list[Entry], list[Entry]]:
+    holes = [entry for line in run if _HOLES.match(line.text) for entry in line.names]
+    return _names_in([line for line in run if not _HOLES.match(line.text)]), holes
 
 
 def _part_of(squares: SquareList, around: Surroundings, body: list[Line], options: ReadOptions) -> Part:
@@ -192,11 +195,8 @@ def _names_in(rows: list[Line]) -> list[Entry]:
         return [line.names[0]._replace(number=next(iter(line.numbers), None)) for line in rows]
     _require_layout(rows, f"(?:{NUMBER}?{NAME})+")
     table = [line.names for line in rows]
-    on_its_side = [list(move) for move in zip(*table, strict=False)] if len(table) == 2 else []
-    for moves in (table, on_its_side):
-        for turned in (moves, [move[::-1] for move in moves]):
-            if _is_from_and_to(turned) and len(list(chain(*turned))) == len(list(chain(*table))):
-                return [entry._replace(number=None) if turned is not table else entry for entry in chain(*turned)]
+    if moves := _from_and_to(table):
+        return moves
     entries = list(chain(*table))
     has_columns = len(rows) >= MIN_SIDE and len({len(names) for names in table[1:-1]}) == 1 and len(table[1]) > 1
     if has_columns and len(table[1]) < _MIN_IN_PROSE and not _is_one_path(table, entries):
@@ -221,14 +221,25 @@ def _require_layout(rows: list[Line], pattern: str) -> None:
             raise InputError(f"line {line.number + 1} has more numbers or marks than a step. Take the others out.")
 
 
+def _from_and_to(table: list[list[Entry]]) -> list[Entry]:
+    """Return the squares of a table of moves, which may have To first or lie on its side. Otherwise return none."""
+    squares = sum(map(len, table))
+    on_its_side = [list(move) for move in zip(*table, strict=False)] if len(table) == 2 else []
+    for moves in (table, on_its_side):
+        for turned in (moves, [move[::-1] for move in moves]):
+            if _is_from_and_to(turned) and sum(map(len, turned)) == squares:
+                return [entry if turned is table else entry._replace(number=None) for entry in chain(*turned)]
+    return []
+
+
 def _is_from_and_to(moves: list[list[Entry]]) -> bool:
     links = sum(one[-1].place == other[0].place for one, other in pairwise(moves))
     return len(moves) > 2 and max(map(len, moves)) == 2 and 2 * links >= len(moves)
 
 
 def _is_one_path(table: list[list[Entry]], entries: list[Entry]) -> bool:
-    has_repeats = sum(len({entry.place for entry in row}) < len(row) for row in table)
-    return is_mostly_legal(entries) and 2 * has_repeats < len(table)
+    with_repeats = sum(len({entry.place for entry in row}) < len(row) for row in table)
+    return is_mostly_legal(entries) and 2 * with_repeats < len(table)
 
 
 def _require_steps(entries: list[Entry], heading: str) -> None:

@@ -28,7 +28,8 @@ class OdsWorkbook:
         self._text: list[str] = []
         self._cells_of_row: list[tuple[int, str | float]] = []  # each with its column
         parser = expat.ParserCreate()
-        parser.StartElementHandler, parser.EndElementHandler = self._open, self._close
+        parser.StartElementHandler = self._open
+        parser.EndElementHandler = self._close
         parser.CharacterDataHandler = self._read
         stream_part(archive, "content.xml", parser, lambda: None)
         self.titles = list(self._sheets)
@@ -42,18 +43,24 @@ class OdsWorkbook:
         if self._shapes_open or tag.startswith(_OVER_A_CELL):
             self._shapes_open += 1
         elif tag in _CELL_TAGS:
-            self._cell, self._text = attributes, []
+            self._cell = attributes
+            self._text = []
         elif tag in ("text:p", "text:s"):
             self._read(" ")
         elif tag == "table:table-row":
-            self._col, self._row_repeats = 0, int(attributes.get("table:number-rows-repeated", 1))
+            self._col = 0
+            self._row_repeats = int(attributes.get("table:number-rows-repeated", 1))
         elif tag == "table:table-column" and self._title:
-            first, self._col = self._col, self._col + int(attributes.get("table:number-columns-repeated", 1))
+            first = self._col
+            self._col = self._col + int(attributes.get("table:number-columns-repeated", 1))
             self._sheets[self._title].hidden[first : self._col] = attributes.get("table:visibility") == "collapse"
         elif tag == "table:table":
-            self._title, self._row, self._col = attributes["table:name"], 0, 0
+            self._title = attributes["table:name"]
+            self._row = 0
+            self._col = 0
             self._sheets[self._title] = Cells()
-            self.visible_titles += [self._title] * (not self._styles.get(attributes.get("table:style-name")))
+            if not self._styles.get(attributes.get("table:style-name")):
+                self.visible_titles.append(self._title)
         elif tag == "style:style":
             self._styles[attributes["style:name"]] = False
         elif tag == "style:table-properties" and self._styles:

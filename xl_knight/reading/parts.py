@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from xl_knight.addresses import Area
 from xl_knight.errors import InputError
 from xl_knight.tours.cells.grid import Grid
-from xl_knight.tours.cells.meaning import Legend
+from xl_knight.tours.cells.marks import Legend
 from xl_knight.workbook_format import HINTS_NOTE
 
 LINES_ABOVE = 9  # a handout has its rules and the pupil's name within so many rows of its board

@@ -8,7 +8,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, filterfalse, groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +18,7 @@ from xl_knight.reading.cells import on_a_line
 from xl_knight.reading.labels import are_labels
 from xl_knight.reading.rules import is_ruled_line
 from xl_knight.tours.cells.entries import table_of
-from xl_knight.tours.cells.table import Table, is_word
+from xl_knight.tours.cells.table import Mask, Table, is_word
 
 # Frames, and the brackets that R and others print. A comma inside a number is a decimal comma.
 _PUNCTUATION = re.compile(r"[|\[\]{};&\\]|,(?!\d)|(?<!\d),|(?<=\s)\((?=\s)|^\s*\(|\)(?=\s*$)")
@@ -60,16 +60,20 @@ def _is_a_row_of_marks(texts: Sequence[str], number: int) -> bool:
     """A line of dashes is a row if dashes mark squares nearby, or if it is the only one, and ends a grid as wide."""
     marks = set(texts[number]) - {" "}
     near = [text for text in texts[max(0, number - _NEAR) : number + _NEAR + 1] if text.strip() and not is_word(text)]
-    rows = [text for text in near if not is_ruled_line(text)]
+    rows = list(filterfalse(is_ruled_line, near))
     if len(marks) > 1 or not rows:
         return False
     width = len(texts[number].split())
     using_it = [text for text in rows if re.search(rf"{re.escape(*marks)}(?!\d)", text)]
     if any(len(text.split()) == width for text in using_it):
         return True
-    is_alone = near.count(texts[number]) == 1 and not any(are_labels(text.split()) for text in rows)
     is_a_drawing = bool(using_it) and all(set(text) <= {*marks, *" 1Ss"} for text in rows)
-    return is_a_drawing or (is_alone and all(len(text.split()) == width > 1 for text in rows))
+    return is_a_drawing or (near.count(texts[number]) == 1 and _are_bare_rows(rows, width))
+
+
+def _are_bare_rows(texts: list[str], width: int) -> bool:
+    """Whether all are so wide, and none is labels, under which a line of dashes would be a rule."""
+    return all(len(words) == width > 1 and not are_labels(words) for words in map(str.split, texts))
 
 
 def _between_captions(lines: list[Line]) -> Iterator[list[Line]]:
@@ -146,6 +150,25 @@ def _by_columns(lines: list[Line]) -> Table | None:
     columns = _overlapping([span for line in lines for span in _spans(line)])
     if any(later[0] <= earlier[1] for earlier, later in pairwise(columns)):
         return None  # columns that touch are one column, set unevenly
+    rows = _in_columns(lines, columns)
+    if rows is None:
+        return None
+    if not _has_holes(np.array(rows) != ""):
+        return None
+    table = table_of(zip((line.number for line in lines), rows, strict=True), len(rows), on_a_line)
+    return replace(table, blanks_are_holes=True)
+
+
+def _has_holes(is_filled: Mask) -> bool:
+    """A title that is out of line with even rows makes a column of its own, whose gaps are no holes."""
+    inner = is_filled[1:-1]
+    has_a_column_of_a_title = np.asarray(is_filled.any(axis=0) & ~inner.any(axis=0))[1:-1].any()
+    has_even_rows = len(set(inner.sum(axis=1).tolist())) == 1
+    return not is_filled.all() and not (has_a_column_of_a_title and has_even_rows)
+
+
+def _in_columns(lines: list[Line], columns: list[Span]) -> list[list[str]] | None:
+    """Return the entry of each line in each column, or None if two words fall into one."""
     places = _places(columns)
     rows = []
     for line in lines:
@@ -153,12 +176,8 @@ def _by_columns(lines: list[Line]) -> Table | None:
         words = dict(zip(cols, line.words, strict=True))
         if len(words) < len(cols):
             return None
-        rows.append((line.number, [words.get(col, "") for col in range(places[-1] + 1)]))
-    is_filled = np.array([entries for _, entries in rows]) != ""
-    has_a_column_of_a_title = (is_filled.any(axis=0) & ~is_filled[1:-1].any(axis=0))[1:-1].any()
-    if is_filled.all() or (has_a_column_of_a_title and len({len(line.words) for line in lines[1:-1]}) == 1):
-        return None
-    return replace(table_of(rows, len(rows), on_a_line), blanks_are_holes=True)
+        rows.append([words.get(col, "") for col in range(places[-1] + 1)])
+    return rows
 
 
 def _may_be_aligned(lines: list[Line], squares: list[Line]) -> bool:

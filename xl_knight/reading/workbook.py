@@ -19,7 +19,8 @@ from xl_knight.reading.parts import LINES_ABOVE, Part, ReadOptions, UnreadableEr
 from xl_knight.reading.xlsx import XlsxWorkbook
 from xl_knight.tours.board import MAX_SQUARES, free_mask
 from xl_knight.tours.cells.grid import Grid
-from xl_knight.tours.cells.meaning import CellError, grid_of
+from xl_knight.tours.cells.marks import CellError
+from xl_knight.tours.cells.meaning import grid_of
 
 Workbook = XlsxWorkbook | OdsWorkbook
 

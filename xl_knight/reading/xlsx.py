@@ -26,35 +26,27 @@ class XlsxWorkbook:
         root = self._tree(main)
         sheets = root.findall("{*}sheets/{*}sheet")
         all_titles = [sheet.attrib["name"] for sheet in sheets]
-
-        part_with_id = {key: target for key, kind, target in related if kind == "worksheet"}
-        self._parts = {
-            sheet.attrib["name"]: part_with_id[value]
-            for sheet in sheets
-            for key, value in sheet.items()
-            if key.endswith("}id") and value in part_with_id
-        }
+        self._parts = _parts_of_sheets(sheets, {key: target for key, kind, target in related if kind == "worksheet"})
         self.titles = list(self._parts)
         visible = [sheet.attrib["name"] for sheet in sheets if sheet.get("state", "visible") == "visible"]
         self.visible_titles = [title for title in visible if title in self._parts]
         view = root.find(".//{*}workbookView")
         self.showing = dict(enumerate(all_titles)).get(0 if view is None else int(view.get("activeTab", 0)))
-        self.names: list[DefinedName] = []
-        for name in root.iterfind(".//{*}definedName"):
-            scope = name.get("localSheetId")
-            self.names.append(DefinedName(name.attrib["name"], scope and all_titles[int(scope)], name.text or ""))
-        self._strings = [
-            "".join(text.text or "" for path in ("{*}t", "{*}r/{*}t") for text in item.iterfind(path))
-            for _, kind, target in related
-            if kind == "sharedStrings" and target in self._stored_names
-            for item in self._tree(target)
-        ]
+        self.names = [_defined_name(name, all_titles) for name in root.iterfind(".//{*}definedName")]
+        self._strings = list(self._shared_strings(related))
+
+    def _shared_strings(self, related: list[tuple[str, str, str]]) -> Iterator[str]:
+        for _, kind, target in related:
+            if kind == "sharedStrings" and target in self._stored_names:
+                for item in self._tree(target):
+                    yield "".join(text.text or "" for path in ("{*}t", "{*}r/{*}t") for text in item.iterfind(path))
 
     def cells(self, title: str) -> Cells:
         if title not in self._read:
             reader = _SheetReader(self._strings)
             parser = expat.ParserCreate()
-            parser.StartElementHandler, parser.CharacterDataHandler = reader.open, reader.read
+            parser.StartElementHandler = reader.open
+            parser.CharacterDataHandler = reader.read
             stream_part(self._archive, self._stored_names[self._parts[title]], parser, reader.cells.keep_to_limits)
             reader.close_cell()
             self._read[title] = reader.cells
@@ -71,6 +63,21 @@ class XlsxWorkbook:
             yield item.attrib["Id"], item.attrib["Type"].rsplit("/", 1)[-1], target
 
 
+def _parts_of_sheets(sheets: list[ElementTree.Element], part_with_id: dict[str, str]) -> dict[str, str]:
+    """A sheet that is only a chart has none."""
+    return {
+        sheet.attrib["name"]: part_with_id[value]
+        for sheet in sheets
+        for key, value in sheet.items()
+        if key.endswith("}id") and value in part_with_id
+    }
+
+
+def _defined_name(name: ElementTree.Element, titles: list[str]) -> DefinedName:
+    scope = name.get("localSheetId")
+    return DefinedName(name.attrib["name"], scope and titles[int(scope)], name.text or "")
+
+
 def _part_key(name: str) -> str:
     """Names of parts are URIs, in any case."""
     return posixpath.normpath(unquote(name).replace("\\", "/")).lstrip("/").lower()
@@ -80,10 +87,16 @@ class _SheetReader:
     """Takes expat's events. A cell is closed by the next one, which saves an event for every element."""
 
     def __init__(self, strings: list[str]) -> None:
-        self.cells, self.strings = Cells(), strings
-        self.row, self.col, self.row_is_numbered = -1, -1, False
+        self.cells = Cells()
+        self.strings = strings
+        self.row = -1
+        self.col = -1
+        self.row_is_numbered = False
         self.kind: str | None = None  # None between cells
-        self.text, self.is_value, self.is_formula, self.is_phonetic = "", False, False, False
+        self.text = ""
+        self.is_value = False
+        self.is_formula = False
+        self.is_phonetic = False
         self.columns: dict[str, int] = {}
 
     def open(self, tag: str, attributes: dict[str, str]) -> None:
@@ -104,7 +117,9 @@ class _SheetReader:
             self.open(tag.rpartition(":")[2], attributes)
         elif tag == "row":
             self.close_cell()
-            self.row, self.col, self.row_is_numbered = int(attributes.get("r", self.row + 2)) - 1, -1, "r" in attributes
+            self.row = int(attributes.get("r", self.row + 2)) - 1
+            self.col = -1
+            self.row_is_numbered = "r" in attributes
         elif tag == "col" and attributes.get("hidden") in ("1", "true"):
             self.cells.hidden[int(attributes["min"]) - 1 : int(attributes["max"])] = True
         elif tag == "extLst":
@@ -121,7 +136,9 @@ class _SheetReader:
             self.text += text
 
     def close_cell(self) -> None:
-        kind, text, cells = self.kind, self.text, self.cells
+        kind = self.kind
+        text = self.text
+        cells = self.cells
         if kind is not None and not (0 <= self.col < MAX_COLS and 0 <= self.row < MAX_ROWS):
             raise ValueError("cell outside the sheet")
         if kind == "n" and text.isdigit() and len(text) < 10:
@@ -139,4 +156,8 @@ class _SheetReader:
             cells.add_typed(
                 self.row, self.col, (self.strings[int(text)] if kind == "s" else text).replace("_x000D_", "")
             )
-        self.kind, self.text, self.is_value, self.is_formula, self.is_phonetic = None, "", False, False, False
+        self.kind = None
+        self.text = ""
+        self.is_value = False
+        self.is_formula = False
+        self.is_phonetic = False

@@ -45,7 +45,8 @@ class Board:
     def __init__(self, rows: int, cols: int, without: Iterable[SquareLike] = ()) -> None:
         if not (is_whole(rows) and is_whole(cols)) or rows < 1 or cols < 1:
             raise InputError(f"A board cannot be {rows}x{cols}: rows and columns must be whole numbers from 1.")
-        self._rows, self._cols = int(rows), int(cols)
+        self._rows = int(rows)
+        self._cols = int(cols)
         if self._rows * self._cols > MAX_SQUARES:
             raise InputError(f"The {self} board is too big: the limit is {MAX_SQUARES:,} squares, such as 5000x5000.")
         holes = [without] if isinstance(without, str | Square) else list_of(without, "holes", '["d4", "e5"]')
@@ -235,7 +236,8 @@ def squares_by_colour(board: Board) -> dict[str, int]:
 
 def distances(board: Board, origin: Square, within: int, deadline: Deadline) -> dict[Square, int]:
     """Return the fewest jumps from `origin` to every square that it can reach in at most `within`."""
-    found, queue = {origin: 0}, [origin]
+    found = {origin: 0}
+    queue = [origin]
     for square in queue:
         deadline.check()
         if found[square] == within:
@@ -250,7 +252,8 @@ def distances(board: Board, origin: Square, within: int, deadline: Deadline) -> 
 def unreachable_from(board: Board, origin: Square) -> list[Square]:
     """Return the squares that no series of jumps leads to, in reading order."""
     unseen = np.pad(free_mask(board), 2)  # the padding keeps every jump inside the array
-    flat, stride = unseen.ravel(), board.cols + 4
+    flat = unseen.ravel()
+    stride = board.cols + 4
     jumps = np.array([down * stride + right for down, right in JUMPS])
     frontier = np.array([(origin.row + 2) * stride + origin.col + 2])
     while len(frontier):

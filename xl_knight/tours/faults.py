@@ -70,7 +70,8 @@ class Faults(NamedTuple):
         return None if is_new.all() else self._twice(int(steps[is_new.argmin()]))
 
     def too_high(self) -> Fault | None:
-        highest, total = int(self.position.numbers.max()), len(self.position.board)
+        highest = int(self.position.numbers.max())
+        total = len(self.position.board)
         if highest <= total:
             return None
         square = self.position.squares_of(highest)[0]

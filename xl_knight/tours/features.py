@@ -58,7 +58,8 @@ def keeps(symmetry: Symmetry, tour: Position) -> bool:
     """Whether the tour's line, with the closing move if it has one, looks the same afterwards."""
     if not symmetry.keeps(tour.board):
         return False
-    numbers, last = tour.numbers, len(tour.board)
+    numbers = tour.numbers
+    last = len(tour.board)
     moved = numbers[:: -1 if symmetry.flips_rows else 1, :: -1 if symmetry.flips_cols else 1]
     moved = moved.T if symmetry.swaps_axes else moved
     start = int(moved.flat[tour.route[0]])
@@ -88,10 +89,12 @@ def sums_in_words(numbers: NDArray[np.int32]) -> str:
 
 def _moves_in_bands(tour: Position) -> Iterator[dict[Jump, Grid]]:
     """Yield the moves of a few rows at a time, each time with a margin of the rows and columns around them."""
-    rows, margin = tour.board.rows, _REACH + 2
+    rows = tour.board.rows
+    margin = _REACH + 2
     height = max(4 * margin, _BAND // tour.board.cols)
     for top in range(0, rows, height):
-        first, stop = top - margin, min(rows, top + height) + margin
+        first = top - margin
+        stop = min(rows, top + height) + margin
         beyond_the_board = (max(0, -first), max(0, stop - rows))
         yield _moves(tour, np.pad(tour.numbers[max(0, first) : stop], (beyond_the_board, (margin, margin))))
 
@@ -110,7 +113,8 @@ def _moves(tour: Position, numbers: NDArray[np.int32]) -> dict[Jump, Grid]:
 
 def _shifted(grid: NDArray[Any], by: Jump, margin: int = _REACH) -> NDArray[Any]:
     """Return the grid less a margin, in which each place holds what lies this far from it."""
-    (down, right), (rows, cols) = by, grid.shape
+    down, right = by
+    rows, cols = grid.shape
     return grid[margin + down : rows - margin + down, margin + right : cols - margin + right]
 
 

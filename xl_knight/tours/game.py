@@ -34,7 +34,9 @@ class Game:
     def __init__(
         self, board: Board, steps: Mapping[int, Square], closed: bool = False, end: Square | None = None
     ) -> None:
-        self.board, self.closed, self.end = board, closed, end
+        self.board = board
+        self.closed = closed
+        self.end = end
         self.path: list[Square] = []
         self.walk: Walk | None = None
         played = squares_along(board, Position.of(board, steps).route)
@@ -53,7 +55,8 @@ class Game:
 
     def objection(self, square: Square) -> str | None:
         """Return why the knight may not go to this square, or None if it may."""
-        name, step = self.board.name(square), len(self.path) + 1
+        name = self.board.name(square)
+        step = len(self.path) + 1
         if square in self.board.without:
             return f"{name} is a hole"
         if square in self.path:
@@ -111,7 +114,8 @@ class Game:
         return None if route is None else list(tour_from(self.board, route))
 
     def _way_back(self, deadline: Deadline) -> Hint:
-        fixed, played = self._fixed_steps(), self._before_the_end_square()
+        fixed = self._fixed_steps()
+        played = self._before_the_end_square()
         request = self._request(played)
         could_be_done = has_tour(replace(request, steps=fixed), deadline)
         if not could_be_done:

@@ -19,7 +19,8 @@ class Position:
     """`numbers` is a rows x cols array with steps from 1, and 0 at free squares and holes."""
 
     def __init__(self, board: Board, numbers: NDArray[np.int32], known_route: Route | None = None) -> None:
-        self.board, self.numbers = board, numbers
+        self.board = board
+        self.numbers = numbers
         if known_route is not None:
             self.route = known_route
 

@@ -3,11 +3,11 @@
 import math
 import random
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from xl_knight.errors import InputError, LeaveOut, Option, Suggestion, Use, either, quoted
+from xl_knight.errors import InputError, Item, LeaveOut, Option, Suggestion, Use, either, quoted
 from xl_knight.tours.board import Board, Square, SquareLike, is_jump, is_whole, require_board
 from xl_knight.tours.rules.own_rule import OwnRule
 from xl_knight.tours.rules.table import Rule, parse_rule
@@ -99,51 +99,67 @@ def make_request(
     fewest: str | None = None,
 ) -> Request:
     require_board(board)
-    if clues and not hasattr(clues, "items"):
-        raise InputError(f"{quoted(clues)} is not a set of clues. Map each step to its square, as in {{13: 'e4'}}.")
-    ends_where_it_starts = (
-        start is not None and end is not None and board.square(start) == board.square(end) and len(board) > 1
-    )
-    ends = [(1, start), (len(board), None if ends_where_it_starts else end)]
+    ends = {1: start, len(board): end} if len(board) > 1 else {1: start or end}
+    given = {step: board.square(square) for step, square in ends.items() if square is not None}
+    ends_where_it_starts = len(set(given.values())) < len(given)
+    if ends_where_it_starts:
+        del given[len(board)]
     request = Request(
         board,
-        _checked_steps(board, [*((step, at) for step, at in ends if at is not None), *(clues or {}).items()]),
+        _checked_steps(board, [*given.items(), *_clues_in(clues)]),
         bool(closed) or symmetry is not None,
-        None if rule is None else parse_rule(rule),
-        VBA_ORDER if order is None else parse_order(order),
+        _unless_none(parse_rule, rule),
+        _unless_none(parse_order, order) or VBA_ORDER,
         choose_seed(seed),
-        None if symmetry is None else parse_turn(symmetry),
+        _unless_none(parse_turn, symmetry),
         bool(scramble),
-        None if fewest is None else _parse_measure(fewest),
+        _unless_none(_parse_measure, fewest),
         is_closed_only_for_symmetry=symmetry is not None and not closed,
     )
     if ends_where_it_starts:
-        raise ConflictError(
-            f"{board.name(request.steps[1])} is given as both step 1 and step {len(board)}, but a tour visits it once. "
-            "A tour that leads back to its start is called closed.",
-            [Suggestion((LeaveOut("end"),) if closed else (LeaveOut("end"), Use("closed", "")))],
-            request,
-        )
-    require_no_clash(request)
-    if request.rule is None and request.order != VBA_ORDER:
-        raise ConflictError(
-            "An order only breaks the ties of a rule.", either(Use("rule", "ordered"), LeaveOut("order")), request
-        )
-    if request.closed and end is not None and request.start and request.end and not is_jump(request.start, request.end):
-        closing: tuple[Option, ...] = (
-            ("symmetry", "closed") if symmetry and closed else ("symmetry" if symmetry else "closed",)
-        )
-        raise ConflictError(
-            f"A closed tour ends a jump from its start, and {board.name(request.end)} is not a jump from "
-            f"{board.name(request.start)}.",
-            [Suggestion((LeaveOut("end"),)), Suggestion(tuple(map(LeaveOut, closing)))],
-            request,
-        )
+        raise _ends_where_it_starts(request)
+    _require_no_clash(request)
+    if end is not None:
+        _require_a_jump_home(request)
     if (board.without or request.has_clues) and board.rows * board.cols > MAX_SHAPED_SQUARES:
         raise InputError(
             f"The {board} board is too big for holes or given steps: their limit is {MAX_SHAPED_SQUARES:,} squares."
         )
     return request
+
+
+def _unless_none(parse: Callable[[Any], Item], value: object) -> Item | None:
+    return None if value is None else parse(value)
+
+
+def _clues_in(clues: Mapping[int, SquareLike] | None) -> list[tuple[int, SquareLike]]:
+    if clues and not hasattr(clues, "items"):
+        raise InputError(f"{quoted(clues)} is not a set of clues. Map each step to its square, as in {{13: 'e4'}}.")
+    return list((clues or {}).items())
+
+
+def _ends_where_it_starts(request: Request) -> ConflictError:
+    board = request.board
+    return ConflictError(
+        f"{board.name(request.steps[1])} is given as both step 1 and step {len(board)}, but a tour visits it once. "
+        "A tour that leads back to its start is called closed.",
+        [Suggestion((LeaveOut("end"),) if request.closed else (LeaveOut("end"), Use("closed", "")))],
+        request,
+    )
+
+
+def _require_a_jump_home(request: Request) -> None:
+    if not (request.closed and request.start and request.end) or is_jump(request.start, request.end):
+        return
+    not_closed = [LeaveOut("symmetry")] if request.symmetry else []
+    if not request.is_closed_only_for_symmetry:
+        not_closed.append(LeaveOut("closed"))
+    start, end = map(request.board.name, (request.start, request.end))
+    raise ConflictError(
+        f"A closed tour ends a jump from its start, and {end} is not a jump from {start}.",
+        [Suggestion((LeaveOut("end"),)), Suggestion(tuple(not_closed))],
+        request,
+    )
 
 
 class _Wish(NamedTuple):
@@ -162,8 +178,12 @@ _WISHES = (
 )
 
 
-def require_no_clash(request: Request) -> None:
+def _require_no_clash(request: Request) -> None:
     board = request.board
+    if request.rule is None and request.order != VBA_ORDER:
+        raise ConflictError(
+            "An order only breaks the ties of a rule.", either(Use("rule", "ordered"), LeaveOut("order")), request
+        )
     wishes = [wish for wish in _WISHES if getattr(request, wish.option)]
     for option, kind, limit, keeps_clues in wishes:
         if request.rule:

@@ -90,7 +90,8 @@ class Study:
         return {(board, rule): self._rate(board, rules[rule], ends) for (board, rule), ends in completed.items()}
 
     def _rate(self, board: Board, rule: Rule, completed: list[bool]) -> Rate:
-        runs, tours = len(completed), sum(completed)
+        runs = len(completed)
+        tours = sum(completed)
         if max(board.rows, board.cols) > EVERY_START_UP_TO:
             # Runs from one start are alike, so the sample is only as large as its number of starts.
             starts = runs // _runs_from_a_start(rule, self.trials)
@@ -146,19 +147,7 @@ def run_study(
     if not is_whole(trials) or trials < 1:
         raise InputError(f"A study cannot have {quoted(trials)} trials. Ask for 1 or more.")
     starts = {board: _choose_starts(board, seed) for board in boards}
-    places = [(board, start) for board in starts for start in _with_a_tour(board, starts[board])]
-    total = len(places) * sum(_runs_from_a_start(rule, trials) for rule in rules)
-    if total > MAX_RUNS:
-        raise InputError(
-            f"A study has at most {MAX_RUNS:,} runs, and this one would have {total:,}. "
-            "Ask for fewer trials, sizes or rules."
-        )
-    runs = [
-        Run(board, rule.name, start, trial + 1)
-        for rule in rules
-        for board, start in places
-        for trial in range(_runs_from_a_start(rule, trials))
-    ]
+    runs = _runs_of(starts, rules, trials)
     own_rules = {rule.name: rule for rule in rules if rule not in RULES.values()}
     batches = [Batch(some, own_rules, seed, order) for some in _in_batches(runs)]
     visited: list[int] = []
@@ -166,6 +155,22 @@ def run_study(
         visited += results
         report_progress(done, len(batches))
     return Study(rules, trials, seed, order, starts, dict(zip(runs, visited, strict=True)))
+
+
+def _runs_of(starts: dict[Board, Starts], rules: Sequence[Rule], trials: int) -> list[Run]:
+    places = [(board, start) for board in starts for start in _with_a_tour(board, starts[board])]
+    total = len(places) * sum(_runs_from_a_start(rule, trials) for rule in rules)
+    if total > MAX_RUNS:
+        raise InputError(
+            f"A study has at most {MAX_RUNS:,} runs, and this one would have {total:,}. "
+            "Ask for fewer trials, sizes or rules."
+        )
+    return [
+        Run(board, rule.name, start, trial + 1)
+        for rule in rules
+        for board, start in places
+        for trial in range(_runs_from_a_start(rule, trials))
+    ]
 
 
 def _runs_from_a_start(rule: Rule, trials: int) -> int:
@@ -207,7 +212,8 @@ def _in_batches(runs: list[Run]) -> Iterator[list[Run]]:
         squares += len(run.board)
         if squares > _SQUARES_IN_A_BATCH:
             yield batch
-            batch, squares = [], 0
+            batch = []
+            squares = 0
     yield batch
 
 

@@ -58,6 +58,10 @@ def parse_turn(name: str) -> Symmetry:
     return TURNS[key]
 
 
+def name_of_turn(symmetry: Symmetry | None) -> str | None:
+    return next((name for name, turn in TURNS.items() if turn == symmetry), None)
+
+
 def symmetries_of(board: Board) -> list[Symmetry]:
     """
     >>> len(symmetries_of(Board(8, 8))), len(symmetries_of(Board(5, 8))), len(symmetries_of(Board(8, 8, ["a1"])))

@@ -57,7 +57,9 @@ class Tour:
         self._adopt(board, route, None)
 
     def _adopt(self, board: Board, route: Route, origin: Origin | None) -> None:
-        self._board, self._route, self.origin = board, route, origin
+        self._board = board
+        self._route = route
+        self.origin = origin
         self._numbers = _checked_numbers(board, route)
         self._numbers.flags.writeable = False
         self._route.flags.writeable = False
@@ -181,7 +183,8 @@ def summary(tour: Tour) -> str:
     >>> summary(find_tour(Board(5, 5), "a1", "e5", seed=7))
     'an open tour of the 5x5 board from a1 to e5, seed 7'
     """
-    board, origin = tour.board, tour.origin
+    board = tour.board
+    origin = tour.origin
     kind = "a closed" if tour.is_closed else "an open"
     text = f"{kind} tour of the {describe(board)} from {board.name(tour[0])} to {board.name(tour[-1])}"
     if origin and (measure := origin.request.fewest):

@@ -111,7 +111,8 @@ def _picture_limit(squares: int, side: int) -> Limit:
 
 
 # What the title, the frame and the margin leave of Excel's grid.
-_SHEET_ROWS, _SHEET_COLS = MAX_ROWS - 5, MAX_COLS - 3
+_SHEET_ROWS = MAX_ROWS - 5
+_SHEET_COLS = MAX_COLS - 3
 _SHEET = Limit(
     rows=_SHEET_ROWS,
     cols=_SHEET_COLS,
@@ -129,7 +130,8 @@ FORMATS = {
     ".pdf": _picture(_drawer("pdf", "write_pdf"), partial(seal.is_unbroken_pdf, kind="export"), STILL_PICTURE),
     ".gif": _picture(_drawer("raster", "write_gif"), seal.GIF.is_unbroken, _picture_limit(441, 50), max_pixels=1200),
 }
-_PLAIN, _IN_PYTHON = Look(), Wording()
+_PLAIN = Look()
+_IN_PYTHON = Wording()
 
 
 def format_for(path: Path, board: Board, look: Look = _PLAIN, wording: Wording = _IN_PYTHON) -> Format:

@@ -9,7 +9,7 @@ from typing import BinaryIO
 from xl_knight.tours.board import Board
 from xl_knight.tours.rules.table import RULES
 from xl_knight.tours.rules.walk import VBA_ORDER
-from xl_knight.tours.symmetry import TURNS
+from xl_knight.tours.symmetry import name_of_turn
 from xl_knight.tours.tour import Tour
 from xl_knight.workbook_format import JSON_FORMAT, JSON_VERSION
 from xl_knight.writing import seal
@@ -20,7 +20,8 @@ _MOVES_ON_A_LINE = 8
 
 def options_that_repeat(tour: Tour) -> str | None:
     """Return the options that find this tour again, or None if they would need a file or a user's own rule."""
-    origin, board = tour.origin, tour.board
+    origin = tour.origin
+    board = tour.board
     if not origin or origin.request.has_clues or len(board.without) > _MAX_LISTED_HOLES:
         return None
     request = origin.request
@@ -33,7 +34,7 @@ def options_that_repeat(tour: Tour) -> str | None:
         "without": ",".join(map(board.name, sorted(board.without))),
         "rule": request.rule and request.rule.name,
         "order": request.order != VBA_ORDER and request.order,
-        "symmetry": next((name for name, turn in TURNS.items() if turn == request.symmetry), None),
+        "symmetry": name_of_turn(request.symmetry),
         "fewest": request.fewest,
         "seed": str(request.seed),
     }
@@ -89,7 +90,8 @@ def lines_of_holes(board: Board) -> Iterator[str]:
 
 
 def write_json(tour: Tour, stream: BinaryIO) -> None:
-    board, origin = tour.board, tour.origin
+    board = tour.board
+    origin = tour.origin
     facts = {
         "format": JSON_FORMAT,
         "version": JSON_VERSION,

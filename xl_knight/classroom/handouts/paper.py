@@ -7,10 +7,14 @@ from xl_knight.classroom.handouts import Key, Task, kind_of, tasks_of
 from xl_knight.tours.drawing.scene import Look, Scene
 from xl_knight.writing.pictures.pdf import MARGIN, PAGE_HEIGHT, PAGE_WIDTH, Box, Document, scale_to_fit
 
-_TO_FILL_IN, _SOLVED = Look("clues", is_on_paper=True), Look("numbers", is_on_paper=True)
-_ROOM_TO_WRITE, _MAX_SQUARE = 25, 48  # points: about 9 and 17 mm
+_TO_FILL_IN = Look("clues", is_on_paper=True)
+_SOLVED = Look("numbers", is_on_paper=True)
+_ROOM_TO_WRITE = 25
+_MAX_SQUARE = 48  # points: about 9 and 17 mm
 _GRIDS = ((3, 2), (2, 2), (3, 1), (2, 1), (1, 2))  # rows and columns of boards, the fullest page first
-_HEADER, _CAPTION, _GAP = 96, 15, 8
+_HEADER = 96
+_CAPTION = 15
+_GAP = 8
 _WIDTH = PAGE_WIDTH - 2 * MARGIN
 
 
@@ -20,7 +24,8 @@ def write_tasks(tasks: Sequence[Task], stream: BinaryIO) -> None:
     boxes = _fullest_page(Scene(first.position, _TO_FILL_IN))
     captions = [task.heading for task in tasks]
     if not first.level:
-        tasks, captions = [first] * len(boxes), [f"Try {number}" for number in range(1, len(boxes) + 1)]
+        tasks = [first] * len(boxes)
+        captions = [f"Try {number}" for number in range(1, len(boxes) + 1)]
     title = "Knight’s tour puzzles" if first.level else "Knight’s tour"
     document = Document(title)
     for start in range(0, len(tasks), len(boxes)):
@@ -50,7 +55,8 @@ def write_key(key: Key, stream: BinaryIO) -> None:
                 task.heading,
                 left,
             )
-            x, y = left.left + left.width + 2 * _GAP, box.top + 2 * _CAPTION
+            x = left.left + left.width + 2 * _GAP
+            y = box.top + 2 * _CAPTION
             y = document.text(x, y, task.key_heading, 10, is_bold=True) + 4
             for words in puzzle.key_deductions():
                 y = document.text(x, y, words, 9) + 5
@@ -60,7 +66,8 @@ def write_key(key: Key, stream: BinaryIO) -> None:
 
 def _add_board(document: Document, scene: Scene, caption: str, box: Box) -> None:
     scale = _square_in(scene, box) / scene.side
-    width, height = scale * scene.size[0], scale * scene.size[1]
+    width = scale * scene.size[0]
+    height = scale * scene.size[1]
     left = box.left + (box.width - width) / 2
     document.scene(scene, Box(left, box.top + _CAPTION, width, height))
     document.text(left + scale * scene.frame, box.top, caption, 11, is_bold=True)
@@ -77,7 +84,8 @@ def _fullest_page(scene: Scene) -> list[Box]:
 
 
 def _boxes(rows: int, cols: int, top: float) -> Iterator[Box]:
-    width, height = (_WIDTH + _GAP) / cols, (PAGE_HEIGHT - MARGIN - top + _GAP) / rows
+    width = (_WIDTH + _GAP) / cols
+    height = (PAGE_HEIGHT - MARGIN - top + _GAP) / rows
     for row in range(rows):
         for col in range(cols):
             yield Box(MARGIN + col * width, top + row * height, width - _GAP, height - _GAP)

@@ -18,7 +18,8 @@ _SQUARE_COLUMNS = ("name", "x", "y", "step", "empty", "open", "twice", "legal", 
 _STEP_COLUMNS = ("where", "step_x", "step_y", "jump", "reached", "blamed")
 _COLUMNS = (*_SQUARE_COLUMNS, *_STEP_COLUMNS, "line_x", "line_y", "total")
 _TOTALS = ("placed", "knight", "knight_x", "knight_y", "faults")
-_NOT_A_NUMBER, _OUT_OF_RANGE = -1, -2  # in the column "step", where 0 is an empty square
+_NOT_A_NUMBER = -1
+_OUT_OF_RANGE = -2  # in the column "step", where 0 is an empty square
 
 Entry = Value | Formula
 
@@ -27,7 +28,9 @@ class Referee:
     """`left` is the first of the hidden columns."""
 
     def __init__(self, task: Task, layout: Layout, left: int) -> None:
-        self._task, self._layout, self._left = task, layout, left
+        self._task = task
+        self._layout = layout
+        self._left = left
         self._board = board = task.position.board
         self._last = len(board)
         self._given = task.position.steps()
@@ -79,7 +82,9 @@ class Referee:
 
     def status(self) -> Formula:
         """The first case that holds is shown. Each is its test, whether that holds now, and its words."""
-        last, placed, knight = self._last, self._total("placed"), self._total("knight")
+        last = self._last
+        placed = self._total("placed")
+        knight = self._total("knight")
         count = Formula(f'{placed}&" of {last} squares"', f"{len(self._given)} of {last} squares")
         cut_off = [square for square in self._board if self._is_cut_off(square)]
         lost = Formula(self._first("name", "cut", 1), self._board.name(cut_off[0]) if cut_off else "")
@@ -113,7 +118,8 @@ class Referee:
         return status
 
     def _faults(self) -> list[tuple[str, str]]:
-        names, steps = self._all("name"), self._all("step")
+        names = self._all("name")
+        steps = self._all("step")
         repeated = self._first("step", "twice", 2)
         its_first_place = f"INDEX({names},MATCH({repeated},{steps},0))"
         later = f"MATCH(-1,{self._all('jump')},0)"
@@ -143,7 +149,9 @@ class Referee:
         ]
 
     def _square_entries(self, square: Square) -> list[Entry]:
-        last, steps, step = self._last, self._all("step"), self._of(square, "step")
+        last = self._last
+        steps = self._all("step")
+        step = self._of(square, "step")
         number = self._step_on.get(square, 0)
         # The range has the locked frame as its corners, so that cutting and pasting a square cannot bend it.
         entry = f"INDEX({self._layout.framed.absolute()},{square.row + 2},{square.col + 2})"
@@ -159,7 +167,8 @@ class Referee:
             f'IF({step}={self._total("knight")},"knight",""))'
         )
         if_empty = f'IF({self._of(square, "legal")}=1,"legal",IF({self._of(square, "cut")}=1,"cut",""))'
-        is_legal, is_cut_off = self._is_legal(square), self._is_cut_off(square)
+        is_legal = self._is_legal(square)
+        is_cut_off = self._is_cut_off(square)
         state = "knight" if square == self._knight else "legal" if is_legal else "cut" if is_cut_off else ""
         return [
             self._board.name(square),
@@ -175,7 +184,9 @@ class Referee:
 
     def _step_entries(self, step: int) -> list[Entry]:
         """Of the move from the step before, "jump" is 1 if it is a knight's, -1 if not, and 0 if a step is missing."""
-        steps, where, jump = self._all("step"), self._at("where", step), self._at("jump", step)
+        steps = self._all("step")
+        where = self._at("where", step)
+        jump = self._at("jump", step)
         square = self._given.get(step)
         entries: list[Entry] = [
             Formula(f"IF(COUNTIF({steps},{step})=1,MATCH({step},{steps},0),0)", self._index(square) if square else 0),
@@ -198,14 +209,16 @@ class Referee:
 
     def _line_entries(self) -> Iterator[list[Entry]]:
         for index, point in enumerate(self.segments()):
-            step, end = index // 3 + 2, index % 3
+            step = index // 3 + 2
+            end = index % 3
             yield [
                 Formula(f"IF({self._at('jump', step)}=1,{self._at(column, step - end)},{HIDDEN})", value)
                 for column, value in zip(("step_x", "step_y"), point or (), strict=False)
             ]
 
     def _totals(self) -> list[Formula]:
-        steps, knight = self._all("step"), self._total("knight")
+        steps = self._all("step")
+        knight = self._total("knight")
         return [
             Formula(f'COUNTIF({steps},">0")', len(self._given)),
             Formula(f"SUM({self._all('reached')})", self._reach),

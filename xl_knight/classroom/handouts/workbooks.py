@@ -36,7 +36,9 @@ from xl_knight.writing.xlsx.draft import (
 )
 from xl_knight.writing.xlsx.package import write_package
 
-_STATUS_ROW, _SETTINGS_ROW, _TOP = 5, 7, 10
+_STATUS_ROW = 5
+_SETTINGS_ROW = 7
+_TOP = 10
 _MIN_WIDTH = 760  # pixels, for the rules
 _STATES = {"wrong": style.WRONG, "knight": style.END, "legal": style.LEGAL, "cut": style.CUT_OFF}
 
@@ -57,7 +59,8 @@ def write_key(key: Key, stream: BinaryIO) -> None:
 
 
 def _add_task(draft: Draft, task: Task) -> None:
-    board, sheet = task.position.board, draft.sheet(task.name)
+    board = task.position.board
+    sheet = draft.sheet(task.name)
     is_large = max(board.rows, board.cols) > 8
     layout = Layout(board, _TOP, 3, *((36, 12) if is_large else (42, 14)))
     beside = layout._replace(left=layout.framed.right + 3)
@@ -87,7 +90,8 @@ def _add_task(draft: Draft, task: Task) -> None:
         if cell.value:
             cell.font = font(layout.points, style.GIVEN.colour, bold=True)
         else:
-            cell.font, cell.protection = font(layout.points), UNLOCKED
+            cell.font = font(layout.points)
+            cell.protection = UNLOCKED
         draft.put(sheet, cell_at(beside.top + square.row, beside.left + square.col), referee.exits(square, hints))
     for squares in (layout.squares, beside.squares):
         state = referee.state_under(squares)
@@ -113,7 +117,8 @@ def _add_name_and_hints(draft: Draft, sheet: Worksheet, layout: Layout, beside: 
     label = {"font": font(10, style.MUTED), "alignment": aligned("left")}
     field = {"font": font(11, bold=True), "fill": fill(style.INPUT), "protection": UNLOCKED}
     draft.put(sheet, Area(row, 2, row, layout.left), NAME_LABEL, **label)
-    name, line = Area(row, layout.left + 1, row, layout.framed.right), Border(bottom=Side("thin", "FF" + style.INK))
+    name = Area(row, layout.left + 1, row, layout.framed.right)
+    line = Border(bottom=Side("thin", "FF" + style.INK))
     draft.put(sheet, name, None, number_format="@", border=line, alignment=aligned("left"), **field)
     draft.put(sheet, Area(row, beside.left - 1, row, beside.left), HINTS_LABEL, **label)
     hints = cell_at(row, beside.left + 1)
@@ -135,7 +140,8 @@ def _add_path_so_far(draft: Draft, sheet: Worksheet, referee: Referee, layout: L
         ("Path", "line", referee.segments(), charts.line(style.LINE, 1.5)),
         ("Steps", "step", referee.dots(), charts.line(None)),
     ):
-        xs, ys = referee.area(f"{prefix}_x"), referee.area(f"{prefix}_y")
+        xs = referee.area(f"{prefix}_x")
+        ys = referee.area(f"{prefix}_y")
         chart.series.append(charts.series(name, charts.Source(sheet.title, xs, ys, points), stroke))
     chart.series[-1].marker = charts.dots(style.LINE, 6)
     sheet.add_chart(chart, anchor(layout.squares))
@@ -143,7 +149,8 @@ def _add_path_so_far(draft: Draft, sheet: Worksheet, referee: Referee, layout: L
 
 
 def _add_solution(draft: Draft, task: Task, puzzle: Puzzle, key: Key) -> None:
-    tour, sheet = puzzle.solution, draft.sheet(task.name)
+    tour = puzzle.solution
+    sheet = draft.sheet(task.name)
     layout = Layout(tour.board, 5, 3, *((50, 13) if len(tour) < 100 else (46, 10)))
     draw_board(draft, sheet, layout, tour.position, is_pale=True)
     draft.name("Board", sheet, layout.squares, is_local=True)

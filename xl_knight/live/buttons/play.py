@@ -16,7 +16,7 @@ from xl_knight.live.run import Ending, StoppedError
 from xl_knight.live.run.launcher_sheet import HINT, UNDO, Click, LauncherSheet
 from xl_knight.live.sheet.inspection import Contents
 from xl_knight.tours.board import Square, counted
-from xl_knight.tours.cells.meaning import BEST_MARK, LEGAL_MARK
+from xl_knight.tours.cells.marks import BEST_MARK, LEGAL_MARK
 from xl_knight.tours.deadline import Deadline
 from xl_knight.tours.game import Game, Hint
 

@@ -56,13 +56,15 @@ class Playback:
 
     def follow(self) -> str:
         """Run the search to its end. Return why it ended, unless that was with a tour."""
-        events, event = search(self.walk, self.rule, self.tally), "advance"
+        events = search(self.walk, self.rule, self.tally)
+        event = "advance"
         while True:
             if self.control.is_animated and not self.control.is_behind:
                 self.display.animate(self.walk, self.control.is_hurried)
             if event != "advance" or self.walk.moves():  # otherwise the verdict comes at once
                 self.control.wait_for_move(self._progress, self._on_pause)
-            event, self._reason_for_pause = next(events, "exhausted"), ""
+            event = next(events, "exhausted")
+            self._reason_for_pause = ""
             if event == "dead end":
                 if not self.backs_up:
                     return f"Dead end after {self._squares()}"
@@ -84,7 +86,8 @@ class Playback:
         return self.pauses and self.control.is_animated
 
     def _pause(self, reason: str) -> None:
-        self.control.is_paused, self._reason_for_pause = True, reason
+        self.control.is_paused = True
+        self._reason_for_pause = reason
 
     def _at_first_dead_end(self) -> None:
         if self._may_pause():
@@ -118,12 +121,14 @@ class Playback:
         return f"{state}. Press Pause to continue, or Step for one move."
 
     def _exhausted(self) -> str:
-        walk, rule = self.walk, self.rule
+        walk = self.walk
+        rule = self.rule
         start = walk.square(walk.path[0])
         name = walk.board.name(start)
         if self.tally.tours:
             return f"Finished: {rule.name} finds {counted(self.tally.tours, 'tour')} from {name}{self._counts()}"
-        request, deadline = Request(walk.board, {1: start}, walk.closed), Deadline(SECONDS_TO_PROVE)
+        request = Request(walk.board, {1: start}, walk.closed)
+        deadline = Deadline(SECONDS_TO_PROVE)
         exists = False if rule.is_complete else has_tour(request, deadline)
         if exists is False:
             return f"Nothing is left to try ({self.tally}). {refusal(request, deadline).worded(PanelWording())}"

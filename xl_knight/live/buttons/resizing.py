@@ -16,7 +16,7 @@ from xl_knight.live.sheet.frame import Frame, entries_in
 from xl_knight.live.sheet.inspection import Contents, inspect_board
 from xl_knight.live.sheet.painter import refused_if_protected
 from xl_knight.live.sheet.regions import SheetRegion, as_raw
-from xl_knight.tours.cells.meaning import HOLE_MARK
+from xl_knight.tours.cells.marks import HOLE_MARK
 
 Size = tuple[int, int]
 
@@ -27,16 +27,13 @@ def redraw(panel: Panel, keeper: Keeper) -> bool:
     keeper.frame = frame = Frame.around(region)
     actual = (region.box.rows, region.box.cols)
     if frame is None:
-        if panel.output("PathLine") and panel.size() not in (None, actual):
-            raise InputError(
-                "Size cannot redraw a Board that was moved away from its labels. Move it back, or empty Size."
-            )
+        _require_no_new_size(panel, actual)
         return False
     asked = panel.size()
-    size = actual if asked in (None, frame.note.size) else asked or actual
+    size = asked if asked and asked != frame.note.size else actual
     if size != actual:
         _require_room(region, frame, size, panel.frames())
-    is_new = size != actual or actual != frame.note.size
+    is_new = len({size, actual, frame.note.size}) > 1
     if is_new:
         _clear_the_path(panel, keeper, size, was_reshaped=actual != frame.note.size)
     if size[0] != actual[0] and not keeper.moves:  # it is planned once, so that a repeat moves nothing twice
@@ -47,15 +44,24 @@ def redraw(panel: Panel, keeper: Keeper) -> bool:
             keeper.frame = frame = Frame.around(panel.find_board_again()) or frame
         for cell, entry in keeper.moves.items():
             region.sheet.range(str(cell)).raw_value = entry
-        frame.relabel()
-        if is_new and (frames := panel.frames()):
-            frame.fit(frames)
-        frame.mark_the_gaps()
+        _mend(frame, panel.frames() if is_new else None)
         if asked not in (None, size):
             panel.write("Size", "{}x{}".format(*size))
         frame.write_note(frame.note._replace(size=size))
     keeper.moves = {}
     return is_new
+
+
+def _require_no_new_size(panel: Panel, actual: Size) -> None:
+    if panel.output("PathLine") and panel.size() not in (None, actual):
+        raise InputError("Size cannot redraw a Board that was moved away from its labels. Move it back, or empty Size.")
+
+
+def _mend(frame: Frame, frames_to_fit: tuple[Area, Area] | None) -> None:
+    frame.relabel()
+    if frames_to_fit:
+        frame.fit(frames_to_fit)
+    frame.mark_the_gaps()
 
 
 def _area_for(region: SheetRegion, size: Size) -> Area:

@@ -1,17 +1,20 @@
 """Solve: finishes whatever the Board holds with the solver of the command line, or gives the verdict on a full one."""
 
+from collections.abc import Collection
+
 from xl_knight.errors import GaveUpError, NoTourError
 from xl_knight.live.buttons.context import ActionContext
 from xl_knight.live.buttons.panel import PanelWording
 from xl_knight.live.buttons.playback import Playback, completion
 from xl_knight.live.run import Ending
 from xl_knight.live.sheet.inspection import Contents
+from xl_knight.tours.board import Square
 from xl_knight.tours.deadline import Deadline
 from xl_knight.tours.position import Position
 from xl_knight.tours.request import Request
 from xl_knight.tours.solving.conflicts import advised_request
 from xl_knight.tours.solving.solve import solve
-from xl_knight.tours.tour import tour_from
+from xl_knight.tours.tour import Tour, tour_from
 
 _ENDS = {"start": "StartSquare", "end": "EndSquare"}
 
@@ -33,14 +36,7 @@ def solve_the_board(context: ActionContext) -> Ending:
         return _verdict(context, contents, wishes)
     control.start_pacing(context.panel.delay)
     control.status.say("Solving...")
-    try:
-        tour = solve(
-            advised_request(board, wishes.start, wishes.end, wishes.closed, steps, seed=wishes.seed), Deadline()
-        )
-    except (NoTourError, GaveUpError) as error:
-        played = len(contents.position.route) if contents.pieces else 0
-        wording = PanelWording(context.panel.labels, on_the_board, played, context.keeper.can_bring_back(contents))
-        raise type(error)(error.worded(wording)) from None
+    tour = _solution(context, contents, wishes, steps, on_the_board)
     control.listen()  # Stop may have been pressed meanwhile
 
     walk = tour.walk(len(Position.of(board, steps).route), tour.is_closed)
@@ -55,6 +51,19 @@ def solve_the_board(context: ActionContext) -> Ending:
         if context.panel.names_another_square(_ENDS[end], board, steps[step]):
             return ending.adding(f"Step {step} on the Board took the place of the {end} square.")
     return ending
+
+
+def _solution(
+    context: ActionContext, contents: Contents, wishes: Request, steps: dict[int, Square], on_the_board: Collection[str]
+) -> Tour:
+    """A refusal has its ways out in the panel's words."""
+    try:
+        request = advised_request(contents.board, wishes.start, wishes.end, wishes.closed, steps, seed=wishes.seed)
+        return solve(request, Deadline())
+    except (NoTourError, GaveUpError) as error:
+        played = len(contents.position.route) if contents.pieces else 0
+        wording = PanelWording(context.panel.labels, on_the_board, played, context.keeper.can_bring_back(contents))
+        raise type(error)(error.worded(wording)) from None
 
 
 def _steps_of_the_user(contents: Contents, given: frozenset[int] | None) -> frozenset[int]:

@@ -9,8 +9,9 @@ from xl_knight.addresses import Area
 from xl_knight.errors import InputError
 from xl_knight.live.buttons.context import ActionContext
 from xl_knight.live.buttons.playback import SECONDS_TO_PROVE, Playback
+from xl_knight.live.display import Display
 from xl_knight.live.knight_tour import random_square
-from xl_knight.live.run import Ending, StoppedError
+from xl_knight.live.run import Ending, RunControl, StoppedError
 from xl_knight.live.sheet.inspection import Contents
 from xl_knight.tours.board import Board, Square, accessibility
 from xl_knight.tours.deadline import Deadline
@@ -41,17 +42,26 @@ def start_tour(context: ActionContext) -> Ending:
         _require_a_tour(replace(request, rule=None))
 
     display = context.cleared_display(contents, None if example else request.seed)
+    playback = _playback_of(request, backs_up, control, display)
+    ending = playback.play()
+    if has_an_end:
+        return ending.adding("Start cannot aim for the end square. For that, press Clear and then Solve.")
+    is_a_dead_end = ending.kind == "finished" and playback.walk.left and not playback.backs_up
+    return ending.adding(_what_to_press(context)) if is_a_dead_end else ending
+
+
+def _what_to_press(context: ActionContext) -> str:
+    if context.keeper.has_undo_button:
+        return "Press Start to try again, or Solve to learn where it went wrong."
+    return "Press Start to try again." if context.control.launcher else ""
+
+
+def _playback_of(request: Request, backs_up: bool, control: RunControl, display: Display) -> Playback:
     source = random.Random(request.seed)
     walk = request.walk_from(request.start or random_square(request.board, source), source)
     rule = FARTHEST if request.closed else request.rule or WARNSDORFF
     pauses = backs_up and control.launcher is not None  # with no buttons, a pause would never end
-    ending = Playback(control, display, walk, rule, backs_up or request.closed, pauses).play()
-    if has_an_end:
-        return ending.adding("Start cannot aim for the end square. For that, press Clear and then Solve.")
-    if ending.kind == "finished" and not backs_up and not request.closed and walk.left:
-        way_out = ", or Solve to learn where it went wrong" if context.keeper.has_undo_button else ""
-        return ending.adding(f"Press Start to try again{way_out}." if control.launcher else "")
-    return ending
+    return Playback(control, display, walk, rule, backs_up or request.closed, pauses)
 
 
 def _board_for(example: Example, context: ActionContext) -> Contents:

@@ -89,7 +89,8 @@ def _retry(call: Callable[[], Result], book: xw.Book | None) -> Result:
             except Exception as error:
                 _raise_if_final(error, unrelated)
                 state = "busy" if _is_busy(error, unrelated) else _state_of(book, unrelated)
-                failures += state != "busy"
+                if state != "busy":
+                    failures += 1
                 if failures > _EXTRA_TRIES and state == "closed":
                     raise WorkbookClosedError("The workbook was closed. Open it, and try again.") from error
                 if failures > _EXTRA_TRIES:
@@ -106,7 +107,8 @@ def _as_the_only_loop() -> Iterator[None]:
     back_end: Any = sys.modules.get("xlwings._xlwindows")
     token = _is_retrying.set(True)
     if back_end:
-        attempts, back_end.N_COM_ATTEMPTS = back_end.N_COM_ATTEMPTS, 1
+        attempts = back_end.N_COM_ATTEMPTS
+        back_end.N_COM_ATTEMPTS = 1
     try:
         yield
     finally:

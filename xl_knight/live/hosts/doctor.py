@@ -23,7 +23,9 @@ except Exception as error:
     print(repr(error), flush=True)
 os._exit(0)
 """
-_PE_POINTER_OFFSET, _SUBSYSTEM_OFFSET, _CONSOLE_SUBSYSTEM = 0x3C, 92, 3
+_PE_POINTER_OFFSET = 0x3C
+_SUBSYSTEM_OFFSET = 92
+_CONSOLE_SUBSYSTEM = 3
 _REINSTALL = f'Install it again: in the xl-knight folder, run "{sys.executable}" -m pip install .'
 
 

@@ -35,7 +35,10 @@ class NamedRegion(SheetRegion):
     """Follows its name when the cells move. If their shape has changed, every use raises `ReshapedError`."""
 
     def __init__(self, names: "DefinedNames", label: str, name: Any, part: Part = list) -> None:
-        self._names, self._label, self._name, self._part = names, label, name, part
+        self._names = names
+        self._label = label
+        self._name = name
+        self._part = part
         self._whereabouts = self._look_up()
         super().__init__(*self._locate(self._whereabouts))
 
@@ -82,7 +85,8 @@ class NamedRegion(SheetRegion):
         sheet, areas = parse_reference(formula) or (None, [])
         if sheet is None:
             region = self._computed_region(formula)
-            sheet, areas = region.sheet.name, region.areas
+            sheet = region.sheet.name
+            areas = region.areas
         return Whereabouts(formula, sheet, areas)
 
     def _locate(self, whereabouts: Whereabouts) -> tuple[xw.Sheet, list[Area]]:

@@ -13,7 +13,7 @@ from xl_knight.addresses import Area, cell_at
 from xl_knight.live.hosts.extras import stretch_chart, width_on_screen
 from xl_knight.live.sheet.regions import SheetRegion, as_raw
 from xl_knight.tours.board import column_name
-from xl_knight.tours.cells.meaning import HOLE_MARK
+from xl_knight.tours.cells.marks import HOLE_MARK
 from xl_knight.workbook_format import FRAME_PIXELS, SQUARE_FORMAT, FrameNote, Geometry, text_of
 
 _MAX_CORNER_DISTANCE = 6  # the user may have inserted rows or columns between the labels and the Board
@@ -23,7 +23,9 @@ class Frame:
     """It is found afresh for each use, since the cells may have moved."""
 
     def __init__(self, region: SheetRegion, corner: Area, note: FrameNote) -> None:
-        self._region, self._corner, self.note = region, corner, note
+        self._region = region
+        self._corner = corner
+        self.note = note
 
     @classmethod
     def around(cls, region: SheetRegion) -> "Frame | None":
@@ -77,7 +79,8 @@ class Frame:
         self._cells(box).font.size = geometry.points(style.TYPED.size, geometry.digits)
         for first_col, outline in ((box.left, frame), (shown_twin.left, twin)):
             for row, col in ((outline.top, outline.left), (outline.bottom, outline.right)):
-                files, ranks = Area(row, first_col, row, outline.right - 1), Area(box.top, col, outline.bottom - 1, col)
+                files = Area(row, first_col, row, outline.right - 1)
+                ranks = Area(box.top, col, outline.bottom - 1, col)
                 self._write_labels(files, ranks)
                 self._cells(files).font.size = self._cells(ranks).font.size = geometry.label_points
 
@@ -108,7 +111,8 @@ class Frame:
                     if re.fullmatch(pattern, present.get(cell, "")):
                         self._cells(cell).raw_value = _label(text)
             elif changes:  # one write is far quicker
-                rows, cols = range(area.top, area.bottom + 1), range(area.left, area.right + 1)
+                rows = range(area.top, area.bottom + 1)
+                cols = range(area.left, area.right + 1)
                 self._cells(area).raw_value = [
                     [_label(wanted.get(cell_at(row, col), "")) for col in cols] for row in rows
                 ]
@@ -124,7 +128,8 @@ class Frame:
 
     def restore_shading(self) -> None:
         """A cell that is cut or dragged takes its conditional formats along. An empty spare square has them to copy."""
-        sheet, box = self._region.sheet, self._region.box
+        sheet = self._region.sheet
+        box = self._region.box
         spare = sheet.range(str(cell_at(box.bottom + 2, box.right + 2)))
         if spare.number_format != SQUARE_FORMAT or spare.formula:
             return

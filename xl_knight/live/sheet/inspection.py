@@ -16,7 +16,8 @@ from xl_knight.live.sheet.regions import SheetRegion, as_raw
 from xl_knight.tours.board import Board, Square, free_mask, is_jump
 from xl_knight.tours.cells.entries import Entries
 from xl_knight.tours.cells.grid import Grid
-from xl_knight.tours.cells.meaning import HOLE_MARK, PASSING_MARK, USUAL_MARKS, CellError, grid_of
+from xl_knight.tours.cells.marks import HOLE_MARK, PASSING_MARK, USUAL_MARKS, CellError
+from xl_knight.tours.cells.meaning import grid_of
 from xl_knight.tours.faults import Fault, Faults
 from xl_knight.tours.position import Position
 from xl_knight.workbook_format import text_of
@@ -139,9 +140,13 @@ def _is_passing(value: str | float) -> bool:
     return isinstance(value, str) and bool(PASSING_MARK.fullmatch(value))
 
 
+def _lasting_texts(values: Values) -> dict[Square, str]:
+    return {square: value for square, value in values.items() if isinstance(value, str) and not _is_passing(value)}
+
+
 def _pieces_of_a_run(region: SheetRegion, values: Values, piece: str) -> list[Square]:
     """The setting may have changed since the run, and its text may mark holes too. The font tells then."""
-    texts = {square: value for square, value in values.items() if isinstance(value, str) and not _is_passing(value)}
+    texts = _lasting_texts(values)
     means_something_else = USUAL_MARKS.get(piece, "piece") != "piece"
     known = [square for square, text in texts.items() if text == piece]
     if means_something_else:

@@ -25,7 +25,9 @@ class SheetRegion:
     """One or more areas of a sheet."""
 
     def __init__(self, sheet: xw.Sheet, areas: list[Area]) -> None:
-        self.sheet, self.areas, self.box = sheet, areas, bounds(areas)
+        self.sheet = sheet
+        self.areas = areas
+        self.box = bounds(areas)
         # Getting a range is a round trip to Excel, so the latest ones are kept. They are got one area at a time,
         # by address: that is the cheapest call, and the only kind that a Mac takes.
         self._range: Callable[[str], xw.Range] = lru_cache(maxsize=16)(sheet.range)

@@ -5,70 +5,36 @@ open is read both ways, as a hole and as a free square. Unless the two agree, th
 """
 
 import re
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from xl_knight import style
-from xl_knight.errors import InputError, quoted
+from xl_knight.errors import quoted
 from xl_knight.tours.board import Board, Square, counted, is_jump, squares_where
 from xl_knight.tours.cells.entries import NO_RESULT
 from xl_knight.tours.cells.grid import Grid
-from xl_knight.tours.cells.table import BLANK, MISSING, Mask, Table, is_word
-from xl_knight.tours.faults import IS_A_DATE, Fault
+from xl_knight.tours.cells.marks import (
+    BLANK_MARK,
+    HOLE_MARK,
+    PASSING_MARK,
+    USUAL_MARKS,
+    CellError,
+    Legend,
+    Meaning,
+    as_an_argument,
+    is_unmistakable,
+    may_be_a_mark,
+    plain,
+    why_no_step,
+)
+from xl_knight.tours.cells.table import BLANK, MISSING, Mask, Table
+from xl_knight.tours.faults import Fault
 from xl_knight.tours.position import Position, is_a_jump_from, step_of_piece
 
-Meaning = Literal["free", "hole", "start", "piece"]
-ErrorKind = Literal["unknown mark", "no result", "other"]
-
-HOLE_MARK = "#"
-BLANK_MARK = "blank"  # what a user calls a square with nothing in it
-LEGAL_MARK = "◉"  # in a game, a square that the knight may go to
-BEST_MARK = "✪"  # and the one that a hint shows
-PASSING_MARK = re.compile(rf"\d \(#\d\)|{LEGAL_MARK}|{BEST_MARK}")  # whatever a run shows on a free square
-
-USUAL_MARKS: dict[str, Meaning] = {
-    **dict.fromkeys((".", "·", "None"), "free"),
-    **dict.fromkeys((HOLE_MARK, "x", "X"), "hole"),
-    **dict.fromkeys((style.KNIGHT, "♘", "Œ"), "piece"),
-}
 _MARKS_WHEN_ALONE: dict[str, Meaning] = {"s": "start", "start": "start", "k": "piece", "n": "piece"}
-_DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}|\d\d?-[A-Z][a-z]{2}\b")
 _MIN_SHAPE_SQUARES = 7  # the fewest of one mark that make a drawing, and not a few holes
-_MAX_MARK_LENGTH = 4
 _MIN_TELLING_PATH = 4  # squares. A grid with so long a path has not taken its separators for marks
-
-
-@dataclass(frozen=True)
-class Legend:
-    """What the user has said about the cells."""
-
-    size: tuple[int, int] | None = None
-    holes: tuple[str, ...] = ()  # by name, since the size may come from the cells
-    hole_marks: tuple[str, ...] = ()
-    free_marks: tuple[str, ...] = ()
-    has_all_holes: bool = False  # any other square with no step is then free
-    is_opening: bool = False  # the steps are to be completed, not checked
-    is_attempt: bool = False  # a slip such as 1O is then a wrong entry, and no reason to refuse the board
-    is_handout: bool = False  # as its formulas have it, a square is then a number from 1, empty, or wrong
-
-    def holes_on(self, rows: int, cols: int) -> set[Square]:
-        """Return the named holes, unless they were meant for a board of another size."""
-        if self.size not in (None, (rows, cols)):
-            return set()
-        return set(Board(rows, cols, self.holes).without)
-
-
-class CellError(InputError):
-    """A cell has no certain meaning. `advice` is for a file, whose reader has options that a sheet has not."""
-
-    def __init__(self, fact: str, advice: str = "", square: Square | None = None, kind: ErrorKind = "other") -> None:
-        super().__init__(f"{fact} {advice}".strip())
-        self.kind = kind
-        self.fact = fact
-        self.square = square
 
 
 _NOTHING_SAID = Legend()
@@ -85,19 +51,6 @@ def grid_of(
     if marks.open_codes():
         return _if_both_readings_agree(marks)
     return marks.grid(marks.meanings)
-
-
-def as_an_argument(mark: str) -> str:
-    """Return the mark as it must be typed in a shell."""
-    return f'"{mark}"' if re.search(r"[^-\w.]", mark) else mark
-
-
-def may_be_a_mark(text: str) -> bool:
-    """A slip such as 1O or 9.5 is no mark, and nor is a word."""
-    if re.fullmatch(r"-\d+", text):
-        return True
-    is_short = len(_plain(text)) <= _MAX_MARK_LENGTH and text.isprintable()
-    return is_short and not re.search(r"\d", text) and not is_word(text) and text != NO_RESULT
 
 
 def _if_both_readings_agree(marks: "_Marks") -> Grid:
@@ -130,29 +83,6 @@ def _outcome(grid: Grid) -> str:
     if 1 < len(grid.position.route) == placed:
         return f"{placed:,} of {squares:,} squares, where steps 1 to {placed:,} are legal"
     return f"a board of {counted(squares, 'square')} with {counted(placed, 'step')} placed"
-
-
-def _why_no_step(entry: str) -> str:
-    if _DATE.match(entry):
-        return IS_A_DATE
-    if re.fullmatch(r"0|-\d+", entry):
-        return "is no step, as those count from 1"
-    return "is text, and not a number" if entry.strip().isdecimal() else "is not a whole number"
-
-
-def _is_unmistakable(mark: str) -> bool:
-    """A letter may be a slip of the finger, but these marks are not."""
-    return mark == "None" or (_plain(mark) in USUAL_MARKS and not mark.isalpha())
-
-
-def _plain(mark: str) -> str:
-    """A mark may be repeated to fill its column.
-
-    >>> [_plain(mark) for mark in ("##", "00", "11", " ")]
-    ['#', '0', '11', 'blank']
-    """
-    mark = mark.strip() or BLANK_MARK
-    return mark[0] if re.fullmatch(r"([^1-9])\1+", mark) else mark
 
 
 class _Marks:
@@ -267,11 +197,11 @@ class _Marks:
             )
 
     def _apply_the_legend(self) -> None:
-        given: dict[str, Meaning] = {_plain(mark): "free" for mark in self.legend.free_marks}
-        given |= {_plain(mark): "hole" for mark in self.legend.hole_marks}
+        given: dict[str, Meaning] = {plain(mark): "free" for mark in self.legend.free_marks}
+        given |= {plain(mark): "hole" for mark in self.legend.hole_marks}
         numbers = [int(mark) for mark in given if re.fullmatch("[0-9]{1,9}", mark)]
         for code in (*self.open_codes(), *numbers):
-            if meaning := given.get(_plain(self.name(code))):
+            if meaning := given.get(plain(self.name(code))):
                 self.meanings[code] = meaning
         is_named = np.zeros(self.table.shape, np.bool_)
         for hole in sorted(self.legend.holes_on(*self.table.shape)):
@@ -290,7 +220,7 @@ class _Marks:
             free = [BLANK]
             codes = [*self.open_codes(), 0]
         else:
-            codes = [code for code in self.open_codes() if not _is_unmistakable(self.name(code))]
+            codes = [code for code in self.open_codes() if not is_unmistakable(self.name(code))]
             free = [BLANK, self._commonest_mark()]
         if np.count_nonzero(self.table.is_word) > np.count_nonzero(self.values > 0) and not self.legend.is_handout:
             return  # a block with more words than numbers is no answer at all
@@ -312,7 +242,7 @@ class _Marks:
     def _find_the_piece(self, piece: str) -> None:
         """If its text also marks holes or free squares, the piece is the one a jump from the highest number."""
         places = [square for code in self.open_codes() if self.name(code) == piece for square in self.squares_of(code)]
-        other_meaning = USUAL_MARKS.get(_plain(piece))
+        other_meaning = USUAL_MARKS.get(plain(piece))
         if len(places) > 1 and other_meaning:
             places = [place for place in places if self._follows_the_highest(place)]
         if len(places) > 1 and other_meaning == "hole":
@@ -365,7 +295,7 @@ class _Marks:
         is_alone = self._count(code) == 1
         if is_alone and name.lower() in _MARKS_WHEN_ALONE:
             return _MARKS_WHEN_ALONE[name.lower()]
-        if meaning := USUAL_MARKS.get(_plain(name)):
+        if meaning := USUAL_MARKS.get(plain(name)):
             return meaning
         lacks_only_the_1 = not self._count(1) and self.values.max() == np.count_nonzero(self.values >= 0) + 1
         return "start" if is_alone and lacks_only_the_1 and may_be_a_mark(name) else None
@@ -381,7 +311,7 @@ class _Marks:
         self._typos += self.squares_of(code)
         self.meanings[code] = "free"
         name = self.name(code)
-        text = f"{quoted(name)} at {self.table.where(*self._typos[-1])} {_why_no_step(name)}"
+        text = f"{quoted(name)} at {self.table.where(*self._typos[-1])} {why_no_step(name)}"
         self._flaw = self._flaw or Fault("no number", text, self._typos[-1])
 
     def _not_a_step(self, code: int) -> CellError:

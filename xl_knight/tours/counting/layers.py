@@ -68,7 +68,8 @@ def with_loop_anchored(request: Request) -> tuple[Request, int]:
 
 def distinct_starts(request: Request) -> dict[Square, list[Symmetry]]:
     """Return one start for each set that symmetry makes alike, with a symmetry that takes it to each of that set."""
-    board, given = request.board, request.steps.values()
+    board = request.board
+    given = request.steps.values()
     size = (board.rows, board.cols)
     symmetries = [one for one in symmetries_of(board) if all(one.image(square, *size) == square for square in given)]
     starts = {}
@@ -81,7 +82,8 @@ def distinct_starts(request: Request) -> dict[Square, list[Symmetry]]:
 
 def squares_for_each_step(request: Request) -> list[list[Square]]:
     """Deductions narrow down where each step can be. They finish a puzzle, which is then quick to count."""
-    board, bits = request.board, Bits(request.board)
+    board = request.board
+    bits = Bits(request.board)
     known = Knowledge.of(bits, request.steps)
     if request.has_clues:
         deduce(known, "hard")
@@ -181,7 +183,7 @@ class LayerCounter:
         around = np.array([[self._near_mask[there]] for there in near], self._type)
         is_free = free & bits != 0
         exits = np.where(is_free, np.bitwise_count(free & around), len(JUMPS) + 1)
-        moves: Masks = np.bitwise_or.reduce(bits * (is_free & (exits == exits.min(axis=0))))
+        moves: Masks = np.bitwise_or.reduce(np.where(is_free & (exits == exits.min(axis=0)), bits, bits & 0))
         return moves
 
     def _viable_moves(self, moves: Masks, free: Masks, home: Square | None) -> Masks:
@@ -196,7 +198,7 @@ class LayerCounter:
         is_alive = (free & once == free) & (excess <= 1)
         if home:
             is_alive &= free & self._near_mask[home] != 0
-        return np.asarray(np.where(excess == 1, moves & tight, moves) * is_alive)
+        return np.where(is_alive, np.where(excess == 1, moves & tight, moves), moves & 0)
 
     def _a_jump_from(self, squares: Masks) -> Iterator[Masks]:
         """Yield the squares that each of the eight jumps leads to."""

@@ -26,9 +26,11 @@ from xl_knight.tours.faults import Fault
 from xl_knight.tours.position import Position
 
 MAX_PIXELS = 6000
-MAX_PICTURE_SQUARES, MAX_PICTURE_SIDE = 160_000, 2000
+MAX_PICTURE_SQUARES = 160_000
+MAX_PICTURE_SIDE = 2000
 _MAX_NUMBERED_SQUARES = 256  # on a larger board, the discs of the numbers hide the path
-_MIN_NUMBER_PIXELS, _MIN_SQUARE_PIXELS = 9, 3
+_MIN_NUMBER_PIXELS = 9
+_MIN_SQUARE_PIXELS = 3
 
 # "dots" is for a board that is too large for numbers, and "clues" for one that is to be filled in.
 Style = Literal["numbers", "dots", "line", "clues"]
@@ -109,12 +111,15 @@ class Scene:
     """With no pixels in the look, `usual` is the wish for the board's longer side. Big boards get more."""
 
     def __init__(self, position: Position, look: Look, usual: int = 960) -> None:
-        self.position, self.board = position, position.board
+        self.position = position
+        self.board = position.board
         board = position.board
         self.path_squares = squares_along(board, position.route)
         self.style = style_for(board, look)
         self._colours = _PAPER if look.is_on_paper else _PALE if self.style == "dots" else _SCREEN
-        self._is_on_paper, self._given, self._fault = look.is_on_paper, look.given, look.fault
+        self._is_on_paper = look.is_on_paper
+        self._given = look.given
+        self._fault = look.fault
         sides = max(board.rows, board.cols)
         if look.pixels:
             self.label_size, self.frame = _frame_for(board, look.pixels / (sides + 1), self.style)
@@ -138,7 +143,8 @@ class Scene:
             yield from self._closing_move()
         if self._fault:
             yield from self._fault_marks(self._fault)
-        numbers, knight = self.position.numbers, self.position.knight
+        numbers = self.position.numbers
+        knight = self.position.knight
         for step, square in sorted(zip(numbers[numbers > 0].tolist(), squares_where(numbers > 0), strict=True)):
             if square != knight or self._fault:  # a fault is told by its numbers, which the knight would hide
                 yield from self.mark(square, step)
@@ -154,7 +160,8 @@ class Scene:
 
     def mark(self, square: Square, step: int) -> Iterator[Shape]:
         """The dot on a visited square. With room, it holds the step's number."""
-        centre, ink = self._at(square), self._colours.line
+        centre = self._at(square)
+        ink = self._colours.line
         if self.style == "line":
             yield Disc(centre, self.stroke * (1.8 if step == 1 and not self.position.is_closed else 0.5), ink)
         elif self.style == "dots":
@@ -181,21 +188,24 @@ class Scene:
 
     def _closing_move(self) -> Iterator[Shape]:
         """Dashes, so that it differs from the path in greyscale too. A loop that is drawn alone has no ends."""
-        last, first = self.path_squares[-1], self.path_squares[0]
+        last = self.path_squares[-1]
+        first = self.path_squares[0]
         if self.style == "line":
             yield Line([self._at(last), self._at(first)], self.stroke, self._colours.line)
             return
         yield from self._dashes(last, first)
 
     def _dashes(self, start: Square, end: Square) -> Iterator[Shape]:
-        down, right = end.row - start.row, end.col - start.col
+        down = end.row - start.row
+        right = end.col - start.col
         for dash in range(3, 17, 3):
             points = [self._at(start, right * share / 20, down * share / 20) for share in (dash, dash + 1.9)]
             yield Line(points, self.stroke * 1.25, style.CLOSING_LINE)
 
     def _fault_marks(self, fault: Fault) -> Iterator[Shape]:
         """A red ring on each square at fault, dashes for a move that is no jump, and the legal moves that follow."""
-        steps, reached = self.position.steps(), len(self.path_squares)
+        steps = self.position.steps()
+        reached = len(self.path_squares)
         for step, square in steps.items():
             if step > reached and step - 1 in steps and is_jump(steps[step - 1], square):
                 yield Line([self._at(steps[step - 1]), self._at(square)], self.stroke * 0.6, style.MUTED)
@@ -209,7 +219,8 @@ class Scene:
                 yield Text(self._at(square), "?", self.side * 0.5, style.INK)
 
     def _chessboard(self) -> Iterator[Shape]:
-        board, colours = self.board, self._colours
+        board = self.board
+        colours = self._colours
         yield Rectangle((0, 0), *self.size, colours.frame)
         chequer = (colours.dark, colours.light) if is_dark(board, Square(0, 0)) else (colours.light, colours.dark)
         yield Chequer((self.frame, self.frame), self.side, board.rows, board.cols, chequer)
@@ -225,13 +236,17 @@ class Scene:
         yield from self._labels()
 
     def _grid(self, colour: str) -> Iterator[Shape]:
-        rows, cols, width = self.board.rows, self.board.cols, self.side * 0.02
+        rows = self.board.rows
+        cols = self.board.cols
+        width = self.side * 0.02
         yield from (Line([self._corner(row, 0), self._corner(row, cols)], width, colour) for row in range(rows + 1))
         yield from (Line([self._corner(0, col), self._corner(rows, col)], width, colour) for col in range(cols + 1))
 
     def _labels(self) -> Iterator[Shape]:
-        board, (width, height), colour = self.board, self.size, self._colours.labels
-        needed = 1.4 * self.label_size * (1 + (board.cols > 26) / 4)
+        board = self.board
+        width, height = self.size
+        colour = self._colours.labels
+        needed = self.label_size * (1.4 if len(column_name(board.cols - 1)) == 1 else 1.75)
         every = next(step for step in (1, 5, 10, 20) if step * self.side >= needed or step == 20)
         for col in range(0, board.cols, every):
             for y in (self.frame / 2, height - self.frame / 2):

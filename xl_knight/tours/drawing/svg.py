@@ -54,7 +54,8 @@ def _elements(shape: Shape) -> Iterator[str]:
         case Chequer((x, y), side, rows, cols, colours):
             yield from _elements(Rectangle((x, y), cols * side, rows * side, colours[0]))
             for row in range(rows):  # a row's other squares are the dashes of one thick line
-                left, right = x + (row + 1) % 2 * side, x + cols * side
+                left = x + (row + 1) % 2 * side
+                right = x + cols * side
                 yield (
                     f'<path d="M{_number(left)} {_number(y + (row + 0.5) * side)}H{_number(right)}" '
                     f'stroke="#{colours[1]}" stroke-width="{side:.6g}" stroke-dasharray="{side:.6g}"/>'

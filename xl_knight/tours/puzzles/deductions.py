@@ -76,9 +76,11 @@ def _steps_in_words(steps: list[int]) -> str:
 
 
 def _beside_placed_steps(known: Knowledge) -> Iterator[Finding]:
-    placed, a_jump_from = known.placed, known.bits.a_jump_from
+    placed = known.placed
+    a_jump_from = known.bits.a_jump_from
     for step in known.steps:
-        before, after = placed[step - 1], placed[step + 1]
+        before = placed[step - 1]
+        after = placed[step + 1]
         if (before or after) and not placed[step]:
             squares = known.free & (a_jump_from(before) if before else -1) & (a_jump_from(after) if after else -1)
             if squares.bit_count() == 1:
@@ -137,7 +139,8 @@ def _by_trying_one_of_two(known: Knowledge) -> Iterator[Finding]:
 
 
 def _explain_trial(known: Knowledge, finding: Finding) -> str:
-    other, trial = known.bits.name(finding.ruled_out), known.supposing(finding.step, finding.ruled_out)
+    other = known.bits.name(finding.ruled_out)
+    trial = known.supposing(finding.step, finding.ruled_out)
     forced = []
     for _, (step, square, _) in _one_at_a_time(trial, "medium"):
         if trial.is_impossible():
@@ -153,7 +156,8 @@ def _explain_trial(known: Knowledge, finding: Finding) -> str:
 
 def _clash(known: Knowledge) -> str:
     """Say why this is impossible."""
-    placed, reached = known.placed, known.free
+    placed = known.placed
+    reached = known.free
     for step in known.steps:
         reached = (placed[step] or known.free) & (known.bits.a_jump_from(reached) if step > 1 else -1)
         if not reached:

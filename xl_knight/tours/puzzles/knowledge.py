@@ -15,7 +15,8 @@ class Bits:
     """The squares of one board, as bits."""
 
     def __init__(self, board: Board) -> None:
-        self.board, self._stride = board, board.cols + 2
+        self.board = board
+        self._stride = board.cols + 2
         self.all: Squares = sum(map(self.of, board))
         self._shifts = [down * self._stride + right for down, right in JUMPS if down > 0]
         self.a_jump_from = lru_cache(maxsize=1 << 16)(self._a_jump_from)
@@ -48,7 +49,8 @@ class Knowledge:
     """`placed[step]` is the step's square, or 0. It has a spare entry at each end, so every step has two beside it."""
 
     def __init__(self, bits: Bits, placed: list[Squares]) -> None:
-        self.bits, self.placed = bits, placed
+        self.bits = bits
+        self.placed = placed
         self.steps = range(1, len(placed) - 1)
         self.free = bits.all & ~sum(placed)
         self._possible: list[Squares] | None = None

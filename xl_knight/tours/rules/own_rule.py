@@ -92,7 +92,8 @@ class OwnMoves:
     """A tour needs only the name of its rule. So a pickle leaves out the function, which may be a lambda."""
 
     def __init__(self, rule: OwnRule, name: str) -> None:
-        self._rule, self._name = rule, name
+        self._rule = rule
+        self._name = name
 
     def __call__(self, walk: Walk) -> list[Cell]:
         return _checked_moves(self._rule, self._name, walk)

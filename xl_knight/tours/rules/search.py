@@ -54,7 +54,8 @@ def search(walk: Walk, rule: Rule, tally: Tally, deadline: Deadline | None = Non
 
 def _out_of_time(deadline: Deadline, tally: Tally) -> GaveUpError:
     error = deadline.error(f" ({tally})")
-    error.positions, error.dead_ends = tally.positions, tally.dead_ends
+    error.positions = tally.positions
+    error.dead_ends = tally.dead_ends
     return error
 
 

@@ -71,7 +71,8 @@ def farthest(walk: Walk) -> list[Cell]:
 
 def _viable_moves(walk: Walk) -> list[Cell]:
     """Leave out the moves after which a neighbour of the knight could not be both reached and left."""
-    moves, exits = walk.moves(), walk.exits
+    moves = walk.moves()
+    exits = walk.exits
     if walk.left == 1:
         return moves
     if not walk.closed and walk.end is None:
@@ -79,7 +80,7 @@ def _viable_moves(walk: Walk) -> list[Cell]:
         return moves if all(exits[cell] for cell in moves) else []
     # The last square is spoken for, so a neighbour with one way out must be visited now.
     home = walk.next_to_start if walk.closed else ()
-    now_or_never = [cell for cell in moves if exits[cell] + (cell in home) < 2]
+    now_or_never = [cell for cell in moves if exits[cell] < (1 if cell in home else 2)]
     if len(now_or_never) > 1:
         return []
     return now_or_never or moves
@@ -104,7 +105,8 @@ def farthest_first(walk: Walk, moves: list[Cell], row: float, col: float) -> lis
         return moves
     stride = walk.stride
     top, left = divmod(walk.cell(Square(0, 0)), stride)
-    row, col = row + top, col + left  # in the padded board
+    row = row + top
+    col = col + left  # in the padded board
     return sorted(moves, key=lambda cell: -((cell // stride - row) ** 2 + (cell % stride - col) ** 2))
 
 

@@ -35,7 +35,9 @@ class Walk:
         closed: bool = False,
         order: str = VBA_ORDER,
     ) -> None:
-        self.board, self.source, self.closed = board, source, closed
+        self.board = board
+        self.source = source
+        self.closed = closed
         self.stride = board.cols + 2 * _PADDING
         self.jumps = [down * self.stride + right for down, right in (JUMPS[int(digit) - 1] for digit in order)]
         free, self.accessibility = (_cached_tables if len(board) <= _SMALL_BOARD else _tables)(board)
@@ -65,7 +67,8 @@ class Walk:
 
     def moves(self) -> list[Cell]:
         """Return where the knight may go next, in priority order, keeping to any given steps."""
-        here, free = self.path[-1], self.free
+        here = self.path[-1]
+        free = self.free
         moves = [here + jump for jump in self.jumps if free[here + jump]]
         if self.closed and not self.exits[self.path[0]]:  # there is no way home
             return []

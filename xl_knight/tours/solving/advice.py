@@ -54,7 +54,9 @@ def suggestions_for(request: Request, deadline: Deadline, demand: Demand | None 
 
 class Adviser:
     def __init__(self, request: Request, deadline: Deadline, demand: Demand | None) -> None:
-        self._request, self._deadline, self._demand = request, deadline, demand
+        self._request = request
+        self._deadline = deadline
+        self._demand = demand
 
     def works(self, changes: Changes) -> bool:
         request = changed(self._request, changes)
@@ -72,7 +74,8 @@ class Adviser:
 
     def with_the_rule(self, changes: Changes) -> Changes:
         """A rule can miss a tour that exists, so it is kept only if it finds one."""
-        rule, request = self._request.rule, changed(self._request, changes)
+        rule = self._request.rule
+        request = changed(self._request, changes)
         if rule is None or request is None:
             return changes
         try:
@@ -123,7 +126,8 @@ class Adviser:
                 yield moved + start_alone
 
     def _fewer_clues(self) -> Iterator[Changes]:
-        request, total = self._request, len(self._request.board)
+        request = self._request
+        total = len(self._request.board)
         clues = sorted(step for step in request.steps if 1 < step < total)
         first = first_hopeless_step(request, self._deadline.within(_SECONDS_FOR_ONE))
         if first == 1:

@@ -23,7 +23,7 @@ from xl_knight.tours.board import (
     unreachable_from,
 )
 from xl_knight.tours.request import Request, make_request
-from xl_knight.tours.symmetry import TURNS, Symmetry
+from xl_knight.tours.symmetry import Symmetry, name_of_turn
 
 Changes = tuple[Change, ...]
 
@@ -42,7 +42,7 @@ def changed(request: Request, changes: Iterable[Change]) -> Request | None:
         "start": clues.pop(1, None),
         "end": clues.pop(len(board), None),
         "closed": request.closed and not request.is_closed_only_for_symmetry,
-        "symmetry": next((name for name, turn in TURNS.items() if turn == request.symmetry), None),
+        "symmetry": name_of_turn(request.symmetry),
         "scramble": request.scramble,
         "fewest": request.fewest,
     }
@@ -78,9 +78,9 @@ def other_sizes(request: Request) -> Iterator[Changes]:
         sizes = {(side, side) for side in range(max(6, middle - 4), max(6, middle) + 5)}
     sizes.add((6, 6))  # which has every kind of tour, and is within every limit
 
-    def distance(size: tuple[int, ...]) -> tuple[int, bool, int, int]:
+    def distance(size: tuple[int, ...]) -> tuple[int, bool, tuple[int, ...]]:
         rows, cols = size
-        return abs(rows - board.rows) + abs(cols - board.cols), rows * cols < len(board), rows, cols
+        return abs(rows - board.rows) + abs(cols - board.cols), rows * cols < len(board), size
 
     for rows, cols in sorted(sizes, key=distance):
         yield (Use("size", f"{rows}x{cols}"),)

@@ -55,28 +55,37 @@ def _require_moves(formula: Formula, request: Request, placings: list[Placing], 
     leaving = {square: {other: formula.variable() for other in near[square]} for square in near}
     arriving = {square: {other: leaving[other][square] for other in near[square]} for square in near}
     for moves, in_order in ((leaving, placings), (arriving, placings[::-1])):
-        last = in_order[-1]
-        for square in near:
-            formula.require_exactly(1, [*moves[square].values(), *([last[square]] if square in last else [])])
-        for placing, following in pairwise(in_order):
-            deadline.check()
-            for square, variable in placing.items():
-                formula.require([-variable, *(following[other] for other in near[square] if other in following)])
-                for other, move in moves[square].items():
-                    formula.require([-variable, -move, *([following[other]] if other in following else [])])
+        _tie_moves_to_steps(formula, moves, in_order, deadline)
     for square in near:
         for other in near[square]:
             formula.require([-leaving[square][other], -leaving[other][square]])
 
 
+def _tie_moves_to_steps(
+    formula: Formula, moves: dict[Square, dict[Square, int]], placings: list[Placing], deadline: Deadline
+) -> None:
+    """Each square but the last has one of its moves, which leads to the next step."""
+    last = placings[-1]
+    for square, its_moves in moves.items():
+        formula.require_exactly(1, [*its_moves.values(), *([last[square]] if square in last else [])])
+    for placing, following in pairwise(placings):
+        deadline.check()
+        for square, variable in placing.items():
+            formula.require([-variable, *(following[other] for other in moves[square] if other in following)])
+            for other, move in moves[square].items():
+                formula.require([-variable, -move, *([following[other]] if other in following else [])])
+
+
 def _possible_squares(request: Request, deadline: Deadline) -> list[list[Square]]:
     """For each step, the free squares that are near enough to the given steps before and after it."""
-    board, given = request.board, sorted(request.steps)
+    board = request.board
+    given = sorted(request.steps)
     taken = set(request.steps.values())
     if max(later - earlier for earlier, later in pairwise([0, *given, len(board)])) > _MAX_GAP:
         raise _too_many_placings()
     reach: dict[int, dict[Square, int]] = {}
-    possible, total = [], 0
+    possible = []
+    total = 0
     for step in range(1, len(board) + 1):
         if step in request.steps:
             possible.append([request.steps[step]])

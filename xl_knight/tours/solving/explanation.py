@@ -83,11 +83,14 @@ class _Components:
     def _excess(self, taken: int, deadline: Deadline) -> int:
         """Return how many more groups are left than a tour could have pieces."""
         deadline.check()
-        pieces = taken.bit_count() + (not self._is_closed) - (taken & self._ends).bit_count()
+        pieces = taken.bit_count() - (taken & self._ends).bit_count()
+        if not self._is_closed:
+            pieces += 1
         return self._count(taken) - pieces
 
     def _count(self, taken: int) -> int:
-        groups, unseen = 0, self._all & ~taken
+        groups = 0
+        unseen = self._all & ~taken
         while unseen:
             groups += 1
             frontier = unseen & -unseen

@@ -41,7 +41,8 @@ def find_hamiltonian_path(request: Request, source: random.Random, deadline: Dea
         )
     squares = list(board)
     node_of = {square: node for node, square in enumerate(squares)}
-    start_sentinel, end_sentinel = len(squares), len(squares) + 1
+    start_sentinel = len(squares)
+    end_sentinel = len(squares) + 1
 
     starts_dark = _starts_dark(request, source)
     ends_dark = starts_dark == (len(board) % 2 == 1)
@@ -54,11 +55,7 @@ def find_hamiltonian_path(request: Request, source: random.Random, deadline: Dea
         _add_sentinel(graph, nodes, other_sentinel)
     colours = [is_dark(board, square) for square in squares] + [not starts_dark, not ends_dark]
 
-    node_at_step = {0: start_sentinel, len(squares) + 1: end_sentinel}
-    node_at_step |= {step: node_of[square] for step, square in request.steps.items()}
-    given_moves = {(node, node_at_step[step + 1]) for step, node in node_at_step.items() if step + 1 in node_at_step}
-    fixed = {(start_sentinel, end_sentinel)} | given_moves
-
+    fixed = {(start_sentinel, end_sentinel)} | _given_moves(request, node_of, start_sentinel, end_sentinel)
     edges = two_factor(graph, colours, fixed, deadline)
     if edges is None:
         return None
@@ -71,6 +68,13 @@ def find_hamiltonian_path(request: Request, source: random.Random, deadline: Dea
     if path[0] == end_sentinel:  # the cycle was traced from the far end
         path.reverse()
     return route_through(board, (squares[node] for node in path if node != end_sentinel))
+
+
+def _given_moves(request: Request, node_of: dict[Square, int], before: int, after: int) -> set[tuple[int, int]]:
+    """`before` and `after` are the nodes that stand before the first step and after the last."""
+    node_at_step = {0: before, len(node_of) + 1: after}
+    node_at_step |= {step: node_of[square] for step, square in request.steps.items()}
+    return {(node, node_at_step[step + 1]) for step, node in node_at_step.items() if step + 1 in node_at_step}
 
 
 def _starts_dark(request: Request, source: random.Random) -> bool:

@@ -93,7 +93,8 @@ def find_route(request: Request, deadline: Deadline) -> Route | None:
 
     The methods work best from a start, so the request is first turned round until it has one, where that is free.
     """
-    board, steps = request.board, request.steps
+    board = request.board
+    steps = request.steps
     if request.start:
         return _try_methods(request, deadline)
     if request.end:
@@ -148,7 +149,8 @@ def first_hopeless_step(request: Request, deadline: Deadline, kept: Container[in
 
 def search_by_rule(request: Request, tally: Tally, deadline: Deadline) -> Route | None:
     """Return None when it is proved that there is no tour. `impossibility_reason` must have passed the request."""
-    rule, start = request.rule, _start_with_a_tour(request, deadline)
+    rule = request.rule
+    start = _start_with_a_tour(request, deadline)
     if rule is None or start is None:
         return None
     walk = request.walk_from(start)

@@ -23,12 +23,15 @@ def move_end(
 
     Squares are entries of a route here, for speed.
     """
-    rows, cols = board.rows, board.cols
+    rows = board.rows
+    cols = board.cols
     targets = {end.row * cols + end.col for end in ends}
     aim_row, aim_col = min(ends)
-    path, last = RotatingRoute(route, rows * cols), int(route[-1])
+    path = RotatingRoute(route, rows * cols)
+    last = int(route[-1])
     times_at_the_end: Counter[int] = Counter()
-    nearest, stalled = rows + cols, 0
+    nearest = rows + cols
+    stalled = 0
 
     def distance(square: int) -> int:
         return abs(square // cols - aim_row) + abs(square % cols - aim_col)
@@ -42,7 +45,8 @@ def move_end(
         deadline.check()
         times_at_the_end[last] += 1
         if distance(last) < nearest:
-            nearest, stalled = distance(last), 0
+            nearest = distance(last)
+            stalled = 0
         else:
             stalled += 1
         row, col = divmod(last, cols)

@@ -107,7 +107,8 @@ def _never_closed(request: Request) -> Reason | None:
 
 
 def _colours_on_an_odd_board(request: Request) -> Reason | None:
-    board, count = request.board, squares_by_colour(request.board)
+    board = request.board
+    count = squares_by_colour(request.board)
     if len(board) % 2 == 0:
         return None
     common = max(count, key=count.__getitem__)
@@ -126,7 +127,8 @@ def _colours_on_an_odd_board(request: Request) -> Reason | None:
 def _colours_between_steps(request: Request) -> Reason | None:
     board = request.board
     for earlier, later in pairwise(sorted(request.steps)):
-        one, other = request.steps[earlier], request.steps[later]
+        one = request.steps[earlier]
+        other = request.steps[later]
         if (is_dark(board, one) == is_dark(board, other)) != ((later - earlier) % 2 == 0):
             wanted = "light" if is_dark(board, other) else "dark"
             return Reason(
@@ -162,8 +164,10 @@ def _too_few_inner_squares(request: Request) -> Reason | None:
     holes = [group(hole) for hole in board.without]
     ends = {} if request.closed else given_ends(request)
     for colour, other_colour in (("dark", "light"), ("light", "dark")):
-        inner, outer = (colour, True), (other_colour, False)
-        taken, alone = length - holes.count(inner), length - holes.count(outer)
+        inner = (colour, True)
+        outer = (other_colour, False)
+        taken = length - holes.count(inner)
+        alone = length - holes.count(outer)
         if not taken or taken + alone == len(board):
             continue
         ends_taken = sum(group(square) == inner for square in ends.values())
@@ -228,7 +232,8 @@ def _forced_ends(request: Request) -> Reason | None:
 def _steps_too_far_apart(request: Request) -> Reason | None:
     board = request.board
     for earlier, later in pairwise(sorted(request.steps)):
-        one, other = request.steps[earlier], request.steps[later]
+        one = request.steps[earlier]
+        other = request.steps[later]
         if later - earlier < _fewest_jumps(one, other):
             within = counted(later - earlier, "jump")
             return Reason(f"{board.name(other)} is not within {within} of step {earlier} at {board.name(one)}.", later)
@@ -238,7 +243,8 @@ def _steps_too_far_apart(request: Request) -> Reason | None:
 
 
 def _dead_ends(request: Request) -> Reason | None:
-    board, taken = request.board, set(request.steps.values())
+    board = request.board
+    taken = set(request.steps.values())
     for step, square in sorted(request.steps.items()):
         needs_a_move = step < len(board) and step + 1 not in request.steps
         if needs_a_move and all(other in taken for other in board.neighbours(square)):
@@ -248,12 +254,14 @@ def _dead_ends(request: Request) -> Reason | None:
 
 def _fewest_jumps(one: Square, other: Square) -> float:
     """A lower bound: a jump goes at most two along a line, and three in all."""
-    down, right = abs(one.row - other.row), abs(one.col - other.col)
+    down = abs(one.row - other.row)
+    right = abs(one.col - other.col)
     return 1 if is_jump(one, other) else max(2, down / 2, right / 2, (down + right) / 3)
 
 
 def _board_not_symmetric(request: Request) -> Reason | None:
-    board, symmetry = request.board, request.symmetry
+    board = request.board
+    symmetry = request.symmetry
     if symmetry is None or symmetry.keeps(board):
         return None
     if symmetry.size(board.rows, board.cols) != (board.rows, board.cols):
@@ -265,7 +273,8 @@ def _board_not_symmetric(request: Request) -> Reason | None:
 
 def _turn_and_colours(request: Request) -> Reason | None:
     """A turn slides each square the same number of steps along the loop, unless it reverses the loop."""
-    board, symmetry = request.board, request.symmetry
+    board = request.board
+    symmetry = request.symmetry
     if symmetry is None:
         return None
     if board.rows % 2 and board.cols % 2 and (centre := Square(board.rows // 2, board.cols // 2)) in board:
@@ -279,7 +288,8 @@ def _turn_and_colours(request: Request) -> Reason | None:
     may_reverse = parts == 2 and swaps_colours  # about the jumps that pass through the centre
     if may_reverse or swaps_colours == (steps % 2 == 1):
         return None
-    same, other = "the same colour", "the other colour"
+    same = "the same colour"
+    other = "the other colour"
     return Reason(
         f"the turn would take each square {counted(steps, 'step')} along the loop, and so to "
         f"{other if steps % 2 else same}, since {_COLOURS_ALTERNATE}. But it takes each square to "

@@ -18,7 +18,8 @@ from xl_knight.tours.board import Route
 _SLOTS = 2048
 _NO_JOIN = -1
 # A run is forgotten when it has not been looked at for this many rotations, and more for a long run.
-_IDLE_ROTATIONS, _IDLE_ROTATIONS_A_SQUARE = 800, 4
+_IDLE_ROTATIONS = 800
+_IDLE_ROTATIONS_A_SQUARE = 4
 
 
 class RotatingRoute:
@@ -34,11 +35,15 @@ class RotatingRoute:
         self._joins = {0: _NO_JOIN, self._end_side: _NO_JOIN}
         self._rotations = 0
         # The run in a slot is route[first:stop]. Its first square is now at `place`, and it is read in `direction`.
-        self._first, self._stop, self._last_used = [0] * _SLOTS, [0] * _SLOTS, [0] * _SLOTS
-        self._place, self._direction = np.zeros(_SLOTS, np.int32), np.ones(_SLOTS, np.int32)
+        self._first = [0] * _SLOTS
+        self._stop = [0] * _SLOTS
+        self._last_used = [0] * _SLOTS
+        self._place = np.zeros(_SLOTS, np.int32)
+        self._direction = np.ones(_SLOTS, np.int32)
         self._stop[0] = len(route)
         self._free_slots = list(range(_SLOTS - 1, 0, -1))
-        self._sorted_firsts, self._sorted_slots = [0], [0]
+        self._sorted_firsts = [0]
+        self._sorted_slots = [0]
 
     def after(self, square: int) -> int | None:
         """Return the square that follows this one, which must not be the last. For a hole it is None."""
@@ -68,7 +73,8 @@ class RotatingRoute:
         sides = sorted(self._joins)
         other_end = dict(zip(sides[::2], sides[1::2], strict=True))
         other_end |= {high: low for low, high in other_end.items()}
-        runs, side = [], 0
+        runs = []
+        side = 0
         while side != _NO_JOIN:
             far_side = other_end[side]
             low, high = sorted((side // 2, far_side // 2))
@@ -95,7 +101,9 @@ class RotatingRoute:
     def _split(self, slot: int, index: int) -> None:
         """Make the run's squares from `index` on a run of their own."""
         new = self._free_slots.pop()
-        self._first[new], self._stop[new], self._last_used[new] = index, self._stop[slot], self._rotations
+        self._first[new] = index
+        self._stop[new] = self._stop[slot]
+        self._last_used[new] = self._rotations
         self._stop[slot] = index
         direction = self._direction[new] = self._direction.item(slot)
         self._place[new] = self._place.item(slot) + direction * (index - self._first[slot])
@@ -109,6 +117,7 @@ class RotatingRoute:
             patience = _IDLE_ROTATIONS + _IDLE_ROTATIONS_A_SQUARE * (self._stop[slot] - self._first[slot])
             is_idle = self._rotations - self._last_used[slot] > patience
             (self._free_slots if is_idle else kept).append(slot)
-        self._sorted_slots, self._sorted_firsts = kept, [self._first[slot] for slot in kept]
+        self._sorted_slots = kept
+        self._sorted_firsts = [self._first[slot] for slot in kept]
         if len(self._free_slots) < _SLOTS // 8:
             self._rebuild(self.route())

@@ -31,7 +31,8 @@ def find_symmetric(request: Request, source: random.Random, deadline: Deadline) 
     node_of = {square: node for node, square in enumerate(squares)}
     graph = shuffled_knight_graph(request, node_of, source, deadline)
     turns = _turns(request)
-    start, end = node_of[request.steps[1]], node_of[request.end] if request.end else None
+    start = node_of[request.steps[1]]
+    end = node_of[request.end] if request.end else None
     needed = [(start, end)] if end is not None else []
     if _must_cross_the_centre(request, turns):
         needed += [(node, other) for node, other in enumerate(turns[1]) if other in graph[node]]
@@ -49,7 +50,8 @@ def find_symmetric(request: Request, source: random.Random, deadline: Deadline) 
 
 
 def _turns(request: Request) -> Turns:
-    board, symmetry = request.board, request.symmetry
+    board = request.board
+    symmetry = request.symmetry
     assert symmetry is not None
     node_of = {square: node for node, square in enumerate(board)}
     once = [node_of[symmetry.image(square, board.rows, board.cols)] for square in board]
@@ -107,7 +109,8 @@ def _partial_two_factor(
     request: Request, graph: Graph, turns: Turns, fixed: FixedEdges, source: random.Random, deadline: Deadline
 ) -> Edges:
     """Matching does what is slow for a SAT solver. It works inwards, so what it leaves undone is near the centre."""
-    board, squares = request.board, list(request.board)
+    board = request.board
+    squares = list(request.board)
 
     def nearness_to_the_centre(node: int) -> int:
         row, col = squares[node]

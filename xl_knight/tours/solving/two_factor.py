@@ -66,7 +66,8 @@ def _is_disjoint_from_its_images(nodes: Sequence[int], turns: Turns) -> bool:
 
 def _augmenting_path(graph: Graph, edges: Edges, fixed: FixedEdges, first: int, colour: list[bool]) -> list[int] | None:
     """Return the shortest path to `first` from a node that also lacks an edge, along an alternating path."""
-    came_from, queue = {first: first}, [first]
+    came_from = {first: first}
+    queue = [first]
     for node in queue:
         if colour[node] == colour[first]:
             onward = [other for other in graph[node] if other not in edges[node]]
@@ -87,7 +88,8 @@ def _augmenting_path(graph: Graph, edges: Edges, fixed: FixedEdges, first: int, 
 def _augment(edges: Edges, path: list[int]) -> None:
     """Use the path's unused edges and give up its used ones, so that only its two ends gain an edge."""
     for index in range(len(path) - 1):
-        one, other = path[index], path[index + 1]
+        one = path[index]
+        other = path[index + 1]
         change = list.remove if index % 2 else list.append
         change(edges[one], other)
         change(edges[other], one)
@@ -106,13 +108,15 @@ def cycles_of(edges: Edges) -> list[list[int]]:
     cycles = []
     for first in range(len(edges)):
         cycle = []
-        previous, node = -1, first
+        previous = -1
+        node = first
         while not is_seen[node]:
             is_seen[node] = True
             cycle.append(node)
             one, other = edges[node]
             following = other if one == previous else one
-            previous, node = node, following
+            previous = node
+            node = following
         if cycle:
             cycles.append(cycle)
     return cycles

@@ -15,8 +15,11 @@ from xl_knight.tours.drawing.shapes import Chequer, Disc, Line, Point, Polygon, 
 from xl_knight.writing import seal
 
 # A4's width and Letter's height, so that a page prints at full size on either.
-PAGE_WIDTH, PAGE_HEIGHT, MARGIN = 595, 792, 40
-_REGULAR, _BOLD = "Helvetica", "Helvetica-Bold"  # every reader has these
+PAGE_WIDTH = 595
+PAGE_HEIGHT = 792
+MARGIN = 40
+_REGULAR = "Helvetica"
+_BOLD = "Helvetica-Bold"  # every reader has these
 _LINE_SPACING = 1.35
 _MANY = 256  # discs of one kind
 
@@ -62,7 +65,8 @@ class Document:
 
     def scene(self, scene: Scene, box: Box) -> None:
         """Draw the scene as large as fits, at the top of the box and in the middle of its width."""
-        canvas, scale = self._canvas, scale_to_fit(scene, box.width, box.height)
+        canvas = self._canvas
+        scale = scale_to_fit(scene, box.width, box.height)
         canvas.saveState()
         canvas.translate(box.left + (box.width - scale * scene.size[0]) / 2, PAGE_HEIGHT - box.top)
         canvas.scale(scale, scale)

@@ -16,7 +16,8 @@ from xl_knight.tours.drawing.shapes import Chequer, Disc, Line, Point, Polygon, 
 from xl_knight.workbook_format import DEFAULT_DELAY_MS
 from xl_knight.writing import seal
 
-_LAST_FRAME_MS, _MAX_DURATION_MS = 3000, 30_000
+_LAST_FRAME_MS = 3000
+_MAX_DURATION_MS = 30_000
 _COLOURS = 128
 _KNIGHT_PIXELS = 12  # from its centre to its edge, on the smallest squares
 _LEAVE_IN_PLACE = 1  # what a viewer does with a frame when it shows the next
@@ -60,7 +61,8 @@ class Canvas:
             case Polygon(points, colour):
                 pen.polygon(self._scaled(points), "#" + colour)
             case Text((x, y), text, size, colour):
-                font, baseline = built_in_font(size * scale), (x * scale, (y + 0.35 * size) * scale)
+                font = built_in_font(size * scale)
+                baseline = (x * scale, (y + 0.35 * size) * scale)
                 pen.text(baseline, text, "#" + colour, font, "ms", stroke_width=round(size * scale / 45))
 
     def _box(self, x: float, y: float, width: float, height: float) -> list[int]:
@@ -72,7 +74,8 @@ class Canvas:
 
 
 def png_of(size: tuple[int, int], shapes: Iterable[Shape]) -> bytes:
-    canvas, saved = Canvas(size), io.BytesIO()
+    canvas = Canvas(size)
+    saved = io.BytesIO()
     canvas.draw(shapes)
     canvas.finished().save(saved, "PNG")
     return saved.getvalue()
@@ -101,7 +104,8 @@ def _encoded(scene: Scene) -> Iterator[bytes]:
 
 def _patches(scene: Scene) -> Iterator[tuple[Image.Image, tuple[int, int]]]:
     """Yield each frame with its corner. Between the first and the last, that is only the part round a move."""
-    trail, canvas = Canvas(scene.size), Canvas(scene.size)
+    trail = Canvas(scene.size)
+    canvas = Canvas(scene.size)
     canvas.draw(scene.whole())
     # One palette, from the frame that has every colour, keeps what is still from flickering.
     last = canvas.finished().quantize(_COLOURS, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)

@@ -15,7 +15,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 from xl_knight import style
 from xl_knight.addresses import Area, column_letters
 from xl_knight.tours.board import Board, Square, column_name, is_dark
-from xl_knight.tours.cells.meaning import HOLE_MARK
+from xl_knight.tours.cells.marks import HOLE_MARK
 from xl_knight.tours.position import Position
 from xl_knight.workbook_format import MIN_ZOOM
 from xl_knight.writing.xlsx.draft import (
@@ -82,7 +82,8 @@ class Layout(NamedTuple):
 
 def draw_board(draft: Draft, sheet: Worksheet, layout: Layout, position: Position, is_pale: bool = False) -> None:
     """The start and the end of a whole tour stand out. A pale board is for printing."""
-    board, framed = layout.board, layout.framed
+    board = layout.board
+    framed = layout.framed
     set_widths(sheet, framed.left, layout.frame_pixels)
     set_widths(sheet, layout.left, layout.pixels, board.cols)
     set_widths(sheet, framed.right, layout.frame_pixels)
@@ -117,7 +118,8 @@ def _draw_cells(
     models: Mapping[str, Any],
     special: Mapping[Square, str],
 ) -> None:
-    board, framed = layout.board, layout.framed
+    board = layout.board
+    framed = layout.framed
 
     def put(row: int, col: int, value: str | int | None, look: str) -> None:
         cell: Any = sheet.cell(row, col, value)
@@ -143,7 +145,8 @@ def _rows_as_xml(
     special: Mapping[Square, str],
 ) -> Iterator[tuple[int, bytes]]:
     """Yield each row's height in pixels and its cells. `special` gives the squares that are not light or dark."""
-    board, framed = layout.board, layout.framed
+    board = layout.board
+    framed = layout.framed
     letters = [column_letters(col) for col in range(framed.left, framed.right + 1)]
     frame_look = f' s="{style_ids["frame"]}"'
     is_addressed = board.rows * board.cols <= _MAX_ADDRESSED_SQUARES

@@ -83,8 +83,10 @@ def canvas(width: float, height: float, background: str | None = None) -> Any:
     chart.plot_area.graphicalProperties = GraphicalProperties(noFill=True, ln=line(None))
     chart.layout = Layout(ManualLayout(layoutTarget="inner", xMode="edge", yMode="edge", x=0, y=0, w=1, h=1))
     for axis, length in ((chart.x_axis, width), (chart.y_axis, height)):
-        axis.scaling.min, axis.scaling.max = 0, length
-        axis.delete, axis.majorGridlines = True, None
+        axis.scaling.min = 0
+        axis.scaling.max = length
+        axis.delete = True
+        axis.majorGridlines = None
     return chart
 
 
@@ -99,7 +101,8 @@ def gap_for(board: Board) -> float:
 
 def move_between(board: Board, one: Square, other: Square) -> tuple[Point, ...]:
     gap = gap_for(board)
-    (x, y), (to_x, to_y) = centre_of(board, one), centre_of(board, other)
+    x, y = centre_of(board, one)
+    to_x, to_y = centre_of(board, other)
     return tuple((round(x + share * (to_x - x), 3), round(y + share * (to_y - y), 3)) for share in (gap, 1 - gap))
 
 

@@ -13,7 +13,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 from xl_knight import style
 from xl_knight.addresses import Area, cell_at, column_letters
 from xl_knight.tours.board import Board, Square, column_name
-from xl_knight.tours.cells.meaning import HOLE_MARK
+from xl_knight.tours.cells.marks import HOLE_MARK
 from xl_knight.tours.position import Position
 from xl_knight.tours.tour import Tour
 from xl_knight.writing.xlsx import charts
@@ -202,7 +202,8 @@ class _Lookups:
             text = f"IF({self.shown}>{back + 1},{1 - share:g}*({one.text})+{share:g}*({other.text}),{HIDDEN})"
             return Formula(text, round(result, 3) if len(self.tour) > back + 1 else HIDDEN)
 
-        (x, y), (to_x, to_y) = self._in_the_window(back + 1), self._in_the_window(back)
+        x, y = self._in_the_window(back + 1)
+        to_x, to_y = self._in_the_window(back)
         return [(between(x, to_x, share), between(y, to_y, share)) for share in (_GAP, 1 - _GAP)]
 
     def _frame_points(self) -> list[tuple[Formula, Formula] | None]:

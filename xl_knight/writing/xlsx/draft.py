@@ -119,14 +119,18 @@ def styled_cell(sheet: Worksheet, **looks: object) -> Cell:
 
 def set_widths(sheet: Worksheet, first: int, pixels: float, count: int = 1) -> None:
     """Set the widths of `count` columns. A sheet stores them as spans, and spans that overlap would spoil the file."""
-    last, spans = first + count - 1, sheet.column_dimensions
+    last = first + count - 1
+    spans = sheet.column_dimensions
 
     def store(low: int, high: int, width: float) -> None:
         span = spans[column_letters(low)]
-        span.min, span.max, span.width = low, high, width
+        span.min = low
+        span.max = high
+        span.width = width
 
     for letters, span in list(spans.items()):
-        low, high = span.min, span.max
+        low = span.min
+        high = span.max
         if low and high and low <= last and high >= first:
             del spans[letters]
             if low < first:

@@ -1,5 +1,6 @@
 """The tour that works by formulas alone: a sheet like the export's, and the sheet of steps that finds the path."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 from openpyxl.styles import Font
@@ -12,7 +13,7 @@ from xl_knight import style
 from xl_knight.addresses import Area, cell_at, column_letters
 from xl_knight.errors import InputError
 from xl_knight.tours.board import JUMPS, Board, Square, is_jump
-from xl_knight.tours.cells.meaning import HOLE_MARK
+from xl_knight.tours.cells.marks import HOLE_MARK
 from xl_knight.tours.position import Position
 from xl_knight.tours.rules.walk import VBA_ORDER
 from xl_knight.writing.xlsx import charts
@@ -176,7 +177,8 @@ def _add_steps(draft: Draft, table: StepsTable, tour_sheet: str) -> None:
     sheet.column_dimensions[column_letters(len(VISIBLE) + 1)].hidden = True
     rows = Area(FIRST_ROW, 1, FIRST_ROW + table.rows - 1, len(COLUMNS))
     draft.stream(sheet, rows, table.entries(), f' s="{styled_cell(sheet, alignment=aligned()).style_id}"')
-    first, all_eight = f"C{FIRST_ROW}", f"$C{FIRST_ROW}:$J{FIRST_ROW}"
+    first = f"C{FIRST_ROW}"
+    all_eight = f"$C{FIRST_ROW}:$J{FIRST_ROW}"
     is_fewest = {f"IF(ISNUMBER({first}),{first}=MIN({all_eight}),FALSE)": DifferentialStyle(fill=fill(style.LEGAL))}
     add_conditional_formats(sheet, rows._replace(left=3, right=2 + len(JUMPS)), is_fewest)
     sheet.freeze_panes = f"A{FIRST_ROW}"
@@ -185,12 +187,14 @@ def _add_steps(draft: Draft, table: StepsTable, tour_sheet: str) -> None:
 
 
 def _status(table: StepsTable, board: Board) -> Formula:
-    problem, reached = table.total("problem", True), table.total("reached", True)
+    problem = table.total("problem", True)
+    reached = table.total("reached", True)
     squares = f"MAX({table.all('counted', True)})"
     first, last = (f"INDEX({table.all('square', True)},{step})" for step in (1, reached))
     dead_end = f'"Dead end after "&{reached}&" of "&{squares}&" squares. Try another seed, start or rule."'
     complete = f'IF({_is_closed(table)},"Closed tour","Tour")&" complete, from "&{first}&" to "&{last}&"."'
-    start, end = table.steps[0].square, table.steps[-1].square
+    start = table.steps[0].square
+    end = table.steps[-1].square
     result = (
         f"{'Closed tour' if is_jump(start, end) else 'Tour'} complete, from {board.name(start)} to {board.name(end)}."
     )
@@ -207,63 +211,75 @@ def _is_closed(table: StepsTable) -> str:
 
 def _add_replay(draft: Draft, sheet: Worksheet, layout: Layout, table: StepsTable, board: Board, step: Area) -> None:
     """Its cells are hidden on this sheet, because a conditional format in Google Sheets cannot look at another."""
-    left, steps, total = step.left + 2, table.steps, len(layout.board)
-    reached, shown = table.total("reached", True), cell_at(1, left).absolute()
-    centres = [charts.centre_of(board, one.square) for one in steps]
-    moves = [charts.move_between(layout.board, one.square, other.square) for one, other in pairwise(steps)]
-    gap, is_closed = (
-        charts.gap_for(layout.board),
-        len(steps) == len(board) and is_jump(steps[0].square, steps[-1].square),
-    )
-    columns: list[list[Entry]] = [
-        [Formula(f"IF(ISNUMBER({step}),MIN(MAX(1,INT({step})),{reached}),{reached})", len(steps))]
-    ]
-    for jump in range(len(JUMPS)):  # for each legal square, ten times its place plus its exits
-        exits = f"INDEX({table.all(f'exits{jump}', True)},MAX(1,{shown}))"
-        place = f"INDEX({table.all('place', True)},MAX(1,{shown}))+{table.at('offset', jump, True)}"
-        columns[0].append(Formula(f'IF({exits}="",-1,10*({place})+{exits})', -1))
-    columns[0].append(
-        Formula(f"IF({reached}=MAX({table.all('counted', True)}),{reached},0)", len(steps) * (len(steps) == len(board)))
-    )
-    last = cell_at(len(columns[0]), left).absolute()
-    closing = (
-        charts.move_between(layout.board, steps[-1].square, steps[0].square)
-        if is_closed
-        else ((charts.HIDDEN,) * 2,) * 2
-    )
-    shares = (gap, 1 - gap) if gap else (1, 0)  # as in `moves_of`, an unbroken line is drawn backwards
-    line: list[charts.Point | None] = []
-    for index in range(total - 1):
-        ends = moves[index][:: 1 if gap else -1] if index < len(moves) else [(charts.HIDDEN, charts.HIDDEN)] * 2
-        line += [*ends, None]
-    by_axis: list[list[list[Entry]]] = []
+    left = step.left + 2
+    shown = cell_at(1, left).absolute()
+    state = _state_at_the_step(table, board, step, shown)
+    last = cell_at(len(state), left).absolute()
+    line, closing, knight = _points_as_built(layout.board, board, [one.square for one in table.steps])
+    gap = charts.gap_for(layout.board)
+    closes = f"IF({shown}={last},IF({shown}>0,{_is_closed(table)},FALSE),FALSE)"
+    paths, homes, knights = [], [], []
     for axis, name in enumerate("xy"):
-        here, start = f"INDEX({table.all(name, True)},MAX(1,{shown}))", table.at(name, 0, True)
-        path: list[Entry] = []
-        for index, point in enumerate(line):
-            one, other = (table.at(name, index // 3 + later, True) for later in (0, 1))
-            between = f"{one}+{shares[index % 3 % 2]:g}*({other}-{one})"
-            path.append(point and Formula(f"IF({shown}>{index // 3 + 1},{between},{charts.HIDDEN})", point[axis]))
-        closes = f"IF({shown}={last},IF({shown}>0,{_is_closed(table)},FALSE),FALSE)"
-        home: list[Entry] = [
-            Formula(f"IF({closes},{here}+{share:g}*({start}-{here}),{charts.HIDDEN})", point[axis])
-            for share, point in zip((gap, 1 - gap), closing, strict=True)
-        ]
-        by_axis.append([path, home, [Formula(here, centres[-1][axis])]])
-    columns += [column for pair in zip(*by_axis, strict=True) for column in pair]
+        here = f"INDEX({table.all(name, True)},MAX(1,{shown}))"
+        start = table.at(name, 0, True)
+        paths.append(_path_along(axis, table, line, gap, shown))
+        ends = zip((gap, 1 - gap), closing, strict=True)
+        homes.append(
+            [Formula(f"IF({closes},{here}+{share:g}*({start}-{here}),{charts.HIDDEN})", at[axis]) for share, at in ends]
+        )
+        knights.append([Formula(here, knight[axis])])
+    columns: list[Sequence[Entry]] = [state, *paths, *homes, *knights]
     for col, column in enumerate(columns, left):
         sheet.column_dimensions[column_letters(col)].hidden = True
         for row, entry in enumerate(column, 1):
             if entry is not None:
                 draft.put(sheet, cell_at(row, col), entry)
-    add_path_chart(sheet, layout, sheet.title, (1, left + 1, left + 3, left + 5), (line, closing, centres[-1:]))
+    add_path_chart(sheet, layout, sheet.title, (1, left + 1, left + 3, left + 5), (line, closing, [knight]))
     draft.extras[sheet.title].alt_texts.append("The knight's path, as a line. The sheet Steps lists every step.")
     _shade(sheet, layout, table, Area(2, left, 1 + len(JUMPS), left), shown, last)
 
 
+def _state_at_the_step(table: StepsTable, board: Board, step: Area, shown: str) -> list[Formula]:
+    """Return the step that is shown, a number for each legal square, and the last step if there is a whole tour."""
+    reached = table.total("reached", True)
+    steps = len(table.steps)
+    state = [Formula(f"IF(ISNUMBER({step}),MIN(MAX(1,INT({step})),{reached}),{reached})", steps)]
+    for jump in range(len(JUMPS)):  # ten times the square's place, plus its exits
+        exits = f"INDEX({table.all(f'exits{jump}', True)},MAX(1,{shown}))"
+        place = f"INDEX({table.all('place', True)},MAX(1,{shown}))+{table.at('offset', jump, True)}"
+        state.append(Formula(f'IF({exits}="",-1,10*({place})+{exits})', -1))
+    last = steps if steps == len(board) else 0
+    return [*state, Formula(f"IF({reached}=MAX({table.all('counted', True)}),{reached},0)", last)]
+
+
+def _points_as_built(
+    whole: Board, board: Board, path: list[Square]
+) -> tuple[charts.Points, Sequence[charts.Point], charts.Point]:
+    """Return those of the line, of the closing move and of the knight."""
+    nowhere = ((charts.HIDDEN, charts.HIDDEN),) * 2
+    way = 1 if charts.gap_for(whole) else -1  # as in `moves_of`, an unbroken line is drawn backwards
+    moves = [charts.move_between(whole, *move)[::way] for move in pairwise(path)]
+    moves += [nowhere] * (len(whole) - len(path))
+    is_closed = len(path) == len(board) and is_jump(path[0], path[-1])
+    closing = charts.move_between(whole, path[-1], path[0]) if is_closed else nowhere
+    return [point for ends in moves for point in (*ends, None)], closing, charts.centre_of(board, path[-1])
+
+
+def _path_along(axis: int, table: StepsTable, line: charts.Points, gap: float, shown: str) -> list[Entry]:
+    shares = (gap, 1 - gap) if gap else (1, 0)
+    path: list[Entry] = []
+    for index, point in enumerate(line):
+        move, end = divmod(index, 3)
+        one, other = (table.at("xy"[axis], move + later, True) for later in (0, 1))
+        between = f"{one}+{shares[end % 2]:g}*({other}-{one})"
+        path.append(point and Formula(f"IF({shown}>{move + 1},{between},{charts.HIDDEN})", point[axis]))
+    return path
+
+
 def _shade(sheet: Worksheet, layout: Layout, table: StepsTable, exits: Area, shown: str, last: str) -> None:
     """The Board keeps its plain numbers. A number format puts the exits in their place."""
-    square, first = cell_at(layout.top, layout.left), Square(0, 0)
+    square = cell_at(layout.top, layout.left)
+    first = Square(0, 0)
     corner = cell_at(layout.top - 1, layout.left - 1).absolute()
     stride = table.place(Square(1, 0)) - table.place(first)
     place = f"{table.place(first) - stride - 1}+{stride}*(ROW()-ROW({corner}))+COLUMN()-COLUMN({corner})"

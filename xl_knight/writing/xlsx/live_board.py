@@ -17,7 +17,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 from xl_knight import style
 from xl_knight.addresses import Area, cell_at, column_letters
 from xl_knight.tours.board import Board, column_name
-from xl_knight.tours.cells.meaning import BEST_MARK, HOLE_MARK, LEGAL_MARK
+from xl_knight.tours.cells.marks import BEST_MARK, HOLE_MARK, LEGAL_MARK
 from xl_knight.workbook_format import FRAME_PIXELS, MAX_PATH_SQUARES, MIN_ROOM, SQUARE_FORMAT, FrameNote, Geometry
 from xl_knight.writing.xlsx import charts
 from xl_knight.writing.xlsx.board import HOLE_FILL
@@ -26,7 +26,8 @@ from xl_knight.writing.xlsx.draft import Draft, aligned, anchor, box, fill, font
 _GAP = 8  # pixels
 _SPARE = 5  # rows and columns, for those that the user may delete
 # Calc works out each rule's formula for every square in view, at every repaint. These are numbers of squares.
-_MAX_FULLY_SHADED, _MAX_CHEQUERED = 2_500, 10_000
+_MAX_FULLY_SHADED = 2_500
+_MAX_CHEQUERED = 10_000
 _HIDDEN_FORMAT = ";;;"
 _TWIN_NOTE = "Path"  # hidden in its corner, so that the rules can tell the corner from a square
 _CENTRED = Alignment("center", "center", shrink_to_fit=True)
@@ -41,7 +42,10 @@ class LiveBoard:
     """`stretch` corrects the widths of columns for the program that will show them."""
 
     def __init__(self, draft: Draft, sheet: Worksheet, board: Board, corner: Area, stretch: float) -> None:
-        self._draft, self._sheet, self._board, self._stretch = draft, sheet, board, stretch
+        self._draft = draft
+        self._sheet = sheet
+        self._board = board
+        self._stretch = stretch
         room = (max(MIN_ROOM, board.rows), max(MIN_ROOM, board.cols))
         self.geometry = geometry = Geometry((board.rows, board.cols), room)
         top, left, _, _ = corner
@@ -52,7 +56,9 @@ class LiveBoard:
         self.whole = Area(top, left, self.frame.bottom + geometry.fillers, self.twin.right + geometry.fillers)
 
     def draw(self) -> None:
-        sheet, geometry, frame = self._sheet, self.geometry, self.frame
+        sheet = self._sheet
+        geometry = self.geometry
+        frame = self.frame
         edge = FRAME_PIXELS * geometry.scale
         set_heights(sheet, frame.top, edge, *[geometry.square] * (frame.rows - 2), edge)
         set_heights(sheet, frame.bottom + 1, *[geometry.filler_height] * geometry.fillers)
@@ -75,7 +81,9 @@ class LiveBoard:
             self._draft.put(sheet, cell_at(self.squares.top + row, self.squares.left + col), HOLE_MARK, **look)
 
     def _draw_frame(self, frame: Area, cols: int, square_look: Mapping[str, Any]) -> None:
-        sheet, board, geometry = self._sheet, self._board, self.geometry
+        sheet = self._sheet
+        board = self._board
+        geometry = self.geometry
         for edge in (frame.left, frame.right):
             set_widths(sheet, edge, FRAME_PIXELS * geometry.scale * self._stretch)
             sheet.column_dimensions[column_letters(edge)].hidden = not cols
@@ -125,7 +133,8 @@ class LiveBoard:
         _add_rules(self._sheet, self.frame, looks | _square_looks(self.frame, settings))
 
     def _shade_twin(self, settings: Mapping[str, Area]) -> None:
-        canvas, corner = self.frame.inside(), cell_at(self.frame.top, self.frame.left)
+        canvas = self.frame.inside()
+        corner = cell_at(self.frame.top, self.frame.left)
         twin_corner = cell_at(self.twin.top, self.twin.left).absolute()
         mirrored = f"INDEX({canvas.absolute()},ROW()-ROW({corner.absolute()}),COLUMN()-COLUMN({twin_corner}))"
         on_twin: dict[Condition, DifferentialStyle] = {
@@ -137,12 +146,14 @@ class LiveBoard:
 
     def add_path(self, top: int, left: int) -> Area:
         """Add a clear chart over the twin, and return the hidden cells where a run writes each x and y."""
-        sheet, canvas = self._sheet, self.twin.inside()
+        sheet = self._sheet
+        canvas = self.twin.inside()
         line = Area(top, left, top + min(MAX_PATH_SQUARES, canvas.rows * canvas.cols) - 1, left + 1)
         xs, ys = (line._replace(left=col, right=col) for col in (line.left, line.right))
         for hidden in (xs, ys):
             sheet.column_dimensions[column_letters(hidden.left)].hidden = True
-        chart, scale = charts.canvas(1, 1), self.geometry.scale
+        chart = charts.canvas(1, 1)
+        scale = self.geometry.scale
         chart.series.append(
             charts.series("Path", charts.Source(sheet.title, xs, ys, []), charts.line(style.LINE, 1.25 * scale))
         )

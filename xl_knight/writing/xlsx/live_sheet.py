@@ -50,9 +50,11 @@ def add_board_sheet(draft: Draft, board: Board, controls: Controls, host: str, d
 
     The add-in's sheet is copied into other workbooks, so its names belong to the sheet.
     """
-    sheet, stretch = draft.sheet("Tour" if controls == "buttons" else "Knight"), _CALC_STRETCH if host == "calc" else 1
+    sheet = draft.sheet("Tour" if controls == "buttons" else "Knight")
+    stretch = _CALC_STRETCH if host == "calc" else 1
     live = LiveBoard(draft, sheet, board, cell_at(3, 2), stretch)
-    scale, whole = live.geometry.scale, live.whole
+    scale = live.geometry.scale
+    whole = live.whole
     sheet.sheet_view.zoomScale = round(100 / scale)
     set_widths(sheet, 1, 6 * scale)
     set_heights(sheet, 1, 40 * scale, 18 * scale)
@@ -85,7 +87,8 @@ def add_board_sheet(draft: Draft, board: Board, controls: Controls, host: str, d
 
 def add_example_sheet(draft: Draft) -> None:
     """An example plays here when Board is not its size. Everything is larger, because the zoom is small."""
-    side, scale = max(example.side for example in EXAMPLES.values()), 5
+    side = max(example.side for example in EXAMPLES.values())
+    scale = 5
     sheet = draft.sheet("Example")
     sheet.sheet_state = "hidden"  # until it is needed, or Calc would print it too
     layout = Layout(Board(side, side), 6, 3, 38, style.VISITED.size)

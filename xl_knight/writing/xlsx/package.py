@@ -108,7 +108,8 @@ def write_package(draft: Draft, stream: BinaryIO) -> None:
     _add_macros(parts, draft)
     blocks = {}
     for number, title in enumerate(draft.book.sheetnames, 1):
-        sheet, extras = f"xl/worksheets/sheet{number}.xml", draft.extras[title]
+        sheet = f"xl/worksheets/sheet{number}.xml"
+        extras = draft.extras[title]
         _add_results(parts, sheet, extras)
         _allow_digits_as_text(parts, sheet, extras)
         _add_alt_texts(parts, sheet, extras)

@@ -150,9 +150,13 @@ class PanelDrawer:
     """`boards` are the cells of the board and its twin. `cells` collects the cell of each setting."""
 
     def __init__(self, draft: Draft, sheet: Worksheet, boards: Area, scale: float, stretch: float) -> None:
-        self._draft, self._sheet, self._boards, self._scale = draft, sheet, boards, scale
+        self._draft = draft
+        self._sheet = sheet
+        self._boards = boards
+        self._scale = scale
         self._left = boards.right + 2
-        self.right, self.bottom = self._left + _COLUMNS - 1, boards.bottom
+        self.right = self._left + _COLUMNS - 1
+        self.bottom = boards.bottom
         self.cells: dict[str, Area] = {}
         set_widths(sheet, self._left - 1, 4 * scale * stretch)
         set_widths(sheet, self._left, _COLUMN_WIDTH * scale * stretch, _COLUMNS)
@@ -169,8 +173,10 @@ class PanelDrawer:
         self._draft.extras[self._sheet.title].controls.append(title)
 
     def add_buttons(self, is_on_the_ribbon: bool) -> None:
-        controls, points = self._draft.extras[self._sheet.title].controls, 10 * self._scale
-        whole, top = _COLUMNS * _COLUMN_WIDTH, _FIRST_GROUP
+        controls = self._draft.extras[self._sheet.title].controls
+        points = 10 * self._scale
+        whole = _COLUMNS * _COLUMN_WIDTH
+        top = _FIRST_GROUP
         for heading, captions in () if is_on_the_ribbon else _GROUPS.items():
             controls.append(label(heading, self._place(0, top, whole, 18), 0.9 * points, style.MUTED))
             width = whole / 4
@@ -182,7 +188,8 @@ class PanelDrawer:
             controls.append(label(tip, self._place(0, top + 14 + 22 * index, whole, 20), 0.9 * points, style.LINE))
 
     def add_more_settings(self, has_examples: bool) -> None:
-        left, top = self._left, self._boards.bottom + 1
+        left = self._left
+        top = self._boards.bottom + 1
         self._add_heading(Area(top, left, top, self.right), "More settings")
         settings = (*_MORE, _EXAMPLE) if has_examples else _MORE
         set_heights(self._sheet, top, *[40 * self._scale] * (len(settings) + 1), *[70 * self._scale] * 2)
@@ -225,9 +232,11 @@ class PanelDrawer:
             return self._left - 1 + int(col), round(offset * self._scale)
 
         def down(pixels: float) -> tuple[int, int]:
-            row, offset = 1, pixels * self._scale
+            row = 1
+            offset = pixels * self._scale
             while offset >= (step := self._height_of(row)):
-                row, offset = row + 1, offset - step
+                row = row + 1
+                offset = offset - step
             return row - 1, round(offset)
 
         return (*across(x), *down(y), *across(x + width), *down(y + height))

@@ -175,7 +175,8 @@ def add_path_chart(
         "Closing move": charts.line(style.CLOSING_LINE, weight + 0.5, "sysDash"),
         style.KNIGHT: charts.line(None),
     }
-    chart, (top, *cols) = charts.canvas(layout.board.cols, layout.board.rows), places
+    chart = charts.canvas(layout.board.cols, layout.board.rows)
+    top, *cols = places
     for (name, stroke), col, values in zip(strokes.items(), cols, points, strict=True):
         if values:
             xs, ys = (Area(top, col + axis, top + len(values) - 1, col + axis) for axis in (0, 1))

@@ -17,8 +17,11 @@ from xl_knight.writing.xlsx.draft import Formula, Result, Value
 
 RULE_NAMES = ("warnsdorff", "ordered", "roth")
 FIRST_ROW = 8
-_MODULUS, _MULTIPLIER, _STIRRINGS = 2_147_483_647, 16_807, 3
-_BORDER, _NO_MOVE = 4, 99_999
+_MODULUS = 2_147_483_647
+_MULTIPLIER = 16_807
+_STIRRINGS = 3
+_BORDER = 4
+_NO_MOVE = 99_999
 
 _EXITS, _SCORES = ([f"{kind}{index}" for index in range(8)] for kind in ("exits", "score"))
 VISIBLE = ("step", "square", *_EXITS, "draw", "why")
@@ -59,7 +62,8 @@ class Step(NamedTuple):
 
 def steps_for(board: Board, seed: int) -> list[Step]:
     """Return what the formulas give as they are built: the rule warnsdorff, from a start that is drawn."""
-    draws, steps = Draws(seed), []
+    draws = Draws(seed)
+    steps = []
     walk = Walk(board, list(board)[int(len(board) * draws.random())], draws)
     while True:
         here = walk.path[-1]
@@ -76,7 +80,10 @@ class StepsTable:
     """`settings` refer to StartSquare, Seed, Rule, Order and Holes. Holes may change, so every square has a row."""
 
     def __init__(self, title: str, board: Board, seed: int, settings: Mapping[str, str]) -> None:
-        self.title, self._board, self._seed, self._settings = title, board, seed, settings
+        self.title = title
+        self._board = board
+        self._seed = seed
+        self._settings = settings
         self.steps = steps_for(board, seed)
         self._squares = list(Board(board.rows, board.cols))
         self._stride = board.cols + _BORDER
@@ -127,8 +134,11 @@ class StepsTable:
         return "".join("1" if place in places else "0" for place in range(1, length + 1))
 
     def _for_a_square(self, index: int) -> dict[str, Entry]:
-        square, board = self._squares[index], self._board
-        name, holes, named = board.name(square), self.total("holes"), self.at("named", index)
+        square = self._squares[index]
+        board = self._board
+        name = board.name(square)
+        holes = self.total("holes")
+        named = self.at("named", index)
         gap = self.place(square) - (self.place(self._squares[index - 1]) if index else 0) - 1
         earlier = f"{self.at('text', index - 1)}&" if index else ""
         counted = f"{self.at('counted', index - 1)}+" if index else ""
@@ -145,7 +155,9 @@ class StepsTable:
         }
 
     def _for_a_step(self, index: int, free_now: str) -> dict[str, Entry]:
-        board, stride, step = self._board, self._stride, self.steps[index] if index < len(self.steps) else None
+        board = self._board
+        stride = self._stride
+        step = self.steps[index] if index < len(self.steps) else None
         place, free, state, best, ties = (self.at(one, index) for one in ("place", "free", "state", "best", "ties"))
         is_random = f"{self.total('rule')}=1"
 
@@ -153,16 +165,9 @@ class StepsTable:
             blank = '""' if otherwise == "" else otherwise
             return Formula(f"IF({place}=0,{blank},{text})", otherwise if step is None or result is None else result)
 
-        if index:
-            old_place, old_ties, old_pick = (self.at(one, index - 1) for one in ("place", "ties", "pick"))
-            arrival = f'IF({old_ties}="",0,{old_place}+INDEX({self._offset_cells()},MID({old_ties},{old_pick},1)+0))'
-            old_free, old_state = self.at("free", index - 1), self.at("state", index - 1)
-        else:
-            arrival = f'IF({self.total("problem")}="",INDEX({self.all("cell")},{self.total("first")}),0)'
-            old_free = f'{self.at("text", len(self._squares) - 1)}&REPT("0",{_BORDER * (stride + 1)})'
-            stirred = self.total(_TOTALS[-1])
-            old_state = f'IF({self.total("start")}="",MOD({stirred}*{_MULTIPLIER},{_MODULUS}),{stirred})'
+        arrival, old_free, old_state = self._from_the_row_before(index) if index else self._from_the_settings()
         x, y = centre_of(board, step.square) if step else (HIDDEN, HIDDEN)
+        draw = step and round(step.state / _MODULUS, 3)
         row: dict[str, Entry] = {
             "step": if_reached(str(index + 1), index + 1),
             "square": if_reached(
@@ -171,15 +176,14 @@ class StepsTable:
             "place": Formula(arrival, self.place(step.square) if step else 0),
             "free": if_reached(f'REPLACE({old_free},{place},1,"0")', free_now),
             "state": if_reached(f"MOD({old_state}*{_MULTIPLIER},{_MODULUS})", step and step.state, 0),
-            "draw": if_reached(
-                f'IF({is_random},ROUND({state}/{_MODULUS},3),"")', step and round(step.state / _MODULUS, 3)
-            ),
+            "draw": if_reached(f'IF({is_random},ROUND({state}/{_MODULUS},3),"")', draw),
             "x": if_reached(f"MOD({place}-{_BORDER + 1},{stride})+0.5", x, HIDDEN),
             "y": if_reached(f"{board.rows + _BORDER - 0.5}-INT(({place}-{_BORDER + 1})/{stride})", y, HIDDEN),
         }
         scores = []
         for jump in range(len(JUMPS)):
-            there, exits = f"{place}+{self.at('offset', jump)}", self.at(_EXITS[jump], index)
+            there = f"{place}+{self.at('offset', jump)}"
+            exits = self.at(_EXITS[jump], index)
             count = "+".join(f"MID({free},{there}{offset:+},1)" for offset in self._offsets)
             result = step.exits[jump] if step else None
             row[_EXITS[jump]] = if_reached(f'IF(MID({free},{there},1)="1",{count},"")', result)
@@ -189,7 +193,7 @@ class StepsTable:
             score = f"1000*{exits}-IF({self.total('rule')}=3,({across})^2+({down})^2,0)"
             scores.append(_NO_MOVE if result is None else 1000 * result)
             row[_SCORES[jump]] = Formula(f'IF({exits}="",{_NO_MOVE},{score})', scores[-1])
-        tied = "&".join(f'IF({self.at(name, index)}={best},"{jump}","")' for jump, name in enumerate(_SCORES, 1))
+        tied = self._tied_jumps(index)
         return row | {
             "best": Formula(f"MIN({self.at(_SCORES[0], index)}:{self.at(_SCORES[-1], index)})", min(scores)),
             "ties": Formula(f'IF({best}={_NO_MOVE},"",{tied})', "".join(map(str, step.ties)) if step else ""),
@@ -197,9 +201,25 @@ class StepsTable:
             "why": if_reached(*self._why(index)),
         }
 
+    def _from_the_row_before(self, index: int) -> tuple[str, str, str]:
+        """Return formulas for the knight's new place, and for the free squares and the generator before that move."""
+        place, ties, pick, free, state = (self.at(one, index - 1) for one in ("place", "ties", "pick", "free", "state"))
+        return f'IF({ties}="",0,{place}+INDEX({self._offset_cells()},MID({ties},{pick},1)+0))', free, state
+
+    def _tied_jumps(self, index: int) -> str:
+        best = self.at("best", index)
+        return "&".join(f'IF({self.at(name, index)}={best},"{jump}","")' for jump, name in enumerate(_SCORES, 1))
+
+    def _from_the_settings(self) -> tuple[str, str, str]:
+        place = f'IF({self.total("problem")}="",INDEX({self.all("cell")},{self.total("first")}),0)'
+        free = f'{self.at("text", len(self._squares) - 1)}&REPT("0",{_BORDER * (self._stride + 1)})'
+        stirred = self.total(_TOTALS[-1])
+        return place, free, f'IF({self.total("start")}="",MOD({stirred}*{_MULTIPLIER},{_MODULUS}),{stirred})'
+
     def _why(self, index: int) -> tuple[str, str | None]:
         exits = f"{self.at(_EXITS[0], index)}:{self.at(_EXITS[-1], index)}"
-        tied, following = f"COUNTIF({exits},MIN({exits}))", self.at("square", index + 1)
+        tied = f"COUNTIF({exits},MIN({exits}))"
+        following = self.at("square", index + 1)
         ending = f'IF({index + 1}={self.at("counted", len(self._squares) - 1)},"The tour is complete.","Dead end.")'
         chooser = f'CHOOSE({self.total("rule")},"The draw","The order","The distance from the centre")'
         tie = f'{tied}&" squares tie. "&{chooser}&" picks "&{following}&"."'
@@ -207,7 +227,8 @@ class StepsTable:
         formula = f'IF({self.at("ties", index)}="",{ending},{move})'
         if index + 1 >= len(self.steps):
             return formula, "The tour is complete." if len(self.steps) == len(self._board) else "Dead end."
-        count, name = len(self.steps[index].ties), self._board.name(self.steps[index + 1].square)
+        count = len(self.steps[index].ties)
+        name = self._board.name(self.steps[index + 1].square)
         return (
             formula,
             f"{name} has the fewest exits." if count == 1 else f"{count} squares tie. The draw picks {name}.",
@@ -217,9 +238,11 @@ class StepsTable:
         return f"{self.at('offset', 0)}:{self.at('offset', len(JUMPS) - 1)}"
 
     def _totals(self) -> dict[str, Formula]:
-        given, board = self._settings, self._board
+        given = self._settings
+        board = self._board
         holes, rule, order, start, first, seed = map(self.total, ("holes", "rule", "order", "start", "first", "seed"))
-        squares, names = self.at("counted", len(self._squares) - 1), self.all("name")
+        squares = self.at("counted", len(self._squares) - 1)
+        names = self.all("name")
         hole_list = f'TRIM(SUBSTITUTE(SUBSTITUTE(LOWER({given["Holes"]}),","," "),";"," "))'
         typed_rule, typed_start = (f"LOWER(TRIM({given[name]}))" for name in ("Rule", "StartSquare"))
         rule_number = "+".join(f'{number}*({typed_rule}="{name}")' for number, name in enumerate(RULE_NAMES, 1))
@@ -243,7 +266,8 @@ class StepsTable:
         problem = '""'
         for test, words in reversed(problems.items()):
             problem = f'IF({test},"{words}",{problem})'
-        number, states = f"({given['Seed']}+0)", Draws(self._seed).states
+        number = f"({given['Seed']}+0)"
+        states = Draws(self._seed).states
         is_a_seed = f"AND({number}>=0,{number}<10^15,{number}=INT({number}))"
         totals = {
             # Each name gets two spaces of its own, so that it can be counted.

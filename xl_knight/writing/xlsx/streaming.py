@@ -28,7 +28,8 @@ def write_with_block(part: IO[bytes], sheet: Element, block: Block) -> None:
 def _pieces(sheet: Element, block: Block) -> Iterator[bytes]:
     """Yield the whole sheet, with its rows and cells in order."""
     area = block.area
-    [dimension], [data] = sheet.findall("dimension"), sheet.findall("sheetData")
+    [dimension] = sheet.findall("dimension")
+    [data] = sheet.findall("sheetData")
     left, top, right, bottom = (edge or 1 for edge in range_boundaries(dimension.attrib["ref"]))
     dimension.set("ref", str(bounds([area, Area(top, left, bottom, right)])))
     rows = {int(row.attrib["r"]): row for row in data}

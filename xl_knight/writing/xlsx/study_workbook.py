@@ -35,7 +35,9 @@ from xl_knight.writing.xlsx.package import write_package
 
 _CELL = {"alignment": aligned(), "border": box(style.RULE_LINE)}
 _MARKERS = ("circle", "square", "triangle", "x", "diamond", "plus", "star", "dash")
-_COMPLETE, _NEARLY, _SHORT = "8FD0A0", "FFF1C2", "E0685A"
+_COMPLETE = "8FD0A0"
+_NEARLY = "FFF1C2"
+_SHORT = "E0685A"
 _GRIDS_ACROSS = 4
 _CHART_ROWS = 20
 _PRINTED_RUNS = 40

@@ -168,7 +168,8 @@ def _add_picture(draft: Draft, tour: Tour) -> None:
 
 
 def _add_heading(draft: Draft, sheet: Worksheet, tour: Tour, note: str, scale: float) -> None:
-    board, origin = tour.board, tour.origin
+    board = tour.board
+    origin = tour.origin
     facts = [
         f"{board.rows} × {board.cols} board",
         board.without and counted(len(board.without), "hole"),
@@ -205,7 +206,8 @@ def _explain_moves(draft: Draft, tour: Tour) -> None:
 
 
 def _add_about(draft: Draft, tour: Tour, file_name: str) -> None:
-    board, origin = tour.board, tour.origin
+    board = tour.board
+    origin = tour.origin
     facts: dict[str, Value] = {
         "Size": str(board),
         "Holes": len(board.without),

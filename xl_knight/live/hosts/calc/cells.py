@@ -50,7 +50,9 @@ class Range(base_classes.Range):
     sheet: Any = None
 
     def __init__(self, sheet: base_classes.Sheet, area: Area, *more: Area) -> None:
-        self.sheet, self.area, self.areas = sheet, area, [area, *more]
+        self.sheet = sheet
+        self.area = area
+        self.areas = [area, *more]
 
     @property
     def row(self) -> int:
@@ -150,7 +152,8 @@ class Range(base_classes.Range):
     def _set_row_height(self, points: float) -> None:
         self._resize(self.api.Rows, "Height", points / 0.75)
 
-    column_width, row_height = property(fset=_set_column_width), property(fset=_set_row_height)
+    column_width = property(fset=_set_column_width)
+    row_height = property(fset=_set_row_height)
 
     def _resize(self, lines: Any, name: str, pixels: float) -> None:
         """As in Excel, a size of 0 hides the lines.

@@ -22,7 +22,8 @@ _FILTERS = {".xlsx": "Calc MS Excel 2007 XML", ".xlsm": "Calc MS Excel 2007 VBA 
 
 
 class Engine:
-    name, type = "calc", "desktop"
+    name = "calc"
+    type = "desktop"
 
     def __init__(self) -> None:
         self.apps: list[App] = []  # xlwings takes the first for the active one
@@ -95,10 +96,12 @@ class Book(base_classes.Book):
     app: Any = None
 
     def __init__(self, document: Any) -> None:
-        self.api, self.app = document, App(document)
+        self.api = document
+        self.app = App(document)
         self._is_held = self._is_undo_off = False
         # Each new UNO object takes milliseconds to inspect, so these are kept.
-        self.undo_manager, self.sheets_api = document.UndoManager, document.Sheets
+        self.undo_manager = document.UndoManager
+        self.sheets_api = document.Sheets
 
     @contextmanager
     def without_undo(self) -> Iterator[None]:
@@ -106,7 +109,8 @@ class Book(base_classes.Book):
         if self._is_undo_off:
             yield
             return
-        self.api.IsUndoEnabled, self._is_undo_off = False, True
+        self.api.IsUndoEnabled = False
+        self._is_undo_off = True
         try:
             yield
         finally:
@@ -164,7 +168,8 @@ class Book(base_classes.Book):
 
 class Sheets(base_classes.Sheets):
     def __init__(self, book: Book) -> None:
-        self._book, self._sheets = book, book.sheets_api
+        self._book = book
+        self._sheets = book.sheets_api
 
     @property
     def active(self) -> "Sheet":
@@ -187,7 +192,8 @@ class Sheet(base_classes.Sheet):
     book: Any = None
 
     def __init__(self, book: Book, sheet: Any) -> None:
-        self.book, self.api = book, sheet
+        self.book = book
+        self.api = sheet
 
     @property
     def name(self) -> str:
@@ -234,7 +240,9 @@ class Name(base_classes.Name):
     name: Any = None
 
     def __init__(self, book: Book, name: str, scope: Any) -> None:
-        self._book, self.name, self._scope = book, name, scope
+        self._book = book
+        self.name = name
+        self._scope = scope
 
     @cached_property
     def _definition(self) -> Any:

@@ -19,7 +19,8 @@ from xl_knight.tours.solving.construction.piece import Piece, Place
 from xl_knight.tours.solving.reasons import impossibility_reason
 
 # Where an ear begins and ends, by the board's height. On four rows it covers half of the squares.
-EAR_ENDS, HALF_EAR_ENDS = ((2, 0), (1, 0)), ((1, 1), (3, 0))
+EAR_ENDS = ((2, 0), (1, 0))
+HALF_EAR_ENDS = ((1, 1), (3, 0))
 LOOP_START = (1, 1)  # not a corner, so that no corner is both the first and the last square
 
 _CHUNK = 1 << 16  # jumps

@@ -1,0 +1,64 @@
+"""Which of the parts that were read are worth a verdict: not stray numbers, and not what only repeats another."""
+
+from xl_knight.errors import InputError
+from xl_knight.reading.parts import MIN_SIDE, Part, UnreadableError
+from xl_knight.tours.cells.grid import Grid
+
+MIN_LEGAL = 0.5  # numbers that make fewer legal moves may be in another notation
+_MIN_TO_JUDGE = 6  # steps
+
+
+def is_negligible(part: Part) -> bool:
+    """Whether this could as well be a stray number, or a square that a note mentions."""
+    if isinstance(part, UnreadableError):
+        return part.is_stray
+    if part.is_list:
+        return part.position.placed < MIN_SIDE and len(part.lines) < MIN_SIDE
+    return min(part.board.rows, part.board.cols) < MIN_SIDE
+
+
+def is_convincing(grid: Grid) -> bool:
+    return grid.position.placed >= _MIN_TO_JUDGE and grid.legal_share >= MIN_LEGAL
+
+
+def worth_a_verdict(parts: list[Part]) -> list[Part]:
+    if not parts:
+        raise InputError(
+            "it holds no grid and no list of squares. Write numbers for steps, . for free squares and # for holes."
+        )
+    boards = [part for part in parts if not is_negligible(part)]
+    if not boards:
+        refusal = next((part for part in parts if isinstance(part, UnreadableError)), None)
+        return [refusal] if refusal else parts
+    # The two pieces on either side of a bad line give the same refusal.
+    distinct = {id(part) if isinstance(part, Grid) else (part.sheet, part.cause): part for part in boards}
+    kept = _without_repeats(list(distinct.values()))
+    left_out = [part for part in parts if is_negligible(part) and part.lines]
+    if left_out and isinstance(kept[0], Grid):
+        kept[0].notes.append(f"Left out what lies apart from the board, from line {left_out[0].lines.start + 1}.")
+    return kept
+
+
+def _without_repeats(parts: list[Part]) -> list[Part]:
+    """Programs print the board's squares or the puzzle before its solution, or a tour as both a list and a grid."""
+    grids = [part for part in parts if isinstance(part, Grid)] if len(parts) > 1 else []
+    tours = [grid for grid in grids if grid.is_tour]
+    starts = {(tour.board, tour.position.start) for tour in tours}
+    drawn = _ways_to_draw([tour for tour in tours if not tour.is_list])
+    begun = {grid.sheet for grid in grids if grid.position.placed}
+
+    def only_repeats(grid: Grid) -> bool:
+        position = grid.position
+        if grid.is_list:
+            is_no_path = bool(tours) and position.placed >= _MIN_TO_JUDGE and not grid.legal_share
+            return is_no_path or (position.numbers.shape, position.numbers.tobytes()) in drawn
+        is_its_puzzle = position.placed == 1 and not grid.is_tour and (grid.board, position.start) in starts
+        return is_its_puzzle or (not position.placed and grid.sheet in begun)
+
+    return [part for part in parts if not (grids and isinstance(part, Grid) and only_repeats(part))]
+
+
+def _ways_to_draw(tours: list[Grid]) -> set[tuple[tuple[int, ...], bytes]]:
+    """A program's grid may have its ranks upside down, or its axes swapped, against its list."""
+    grids = (tour.position.numbers for tour in tours)
+    return {(one.shape, one.tobytes()) for grid in grids for one in (grid, grid[::-1], grid.T, grid[::-1].T)}
