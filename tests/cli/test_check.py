@@ -11,7 +11,7 @@ import openpyxl
 import pytest
 import xlsxwriter
 
-from tests.oracle import all_tours, squares_of
+from tests.oracle import all_tours, is_jump, squares_of
 from tests.reading.test_cases import NAMES, PAIRS, TOUR, grid
 from xl_knight import InvalidTourError, read_tour
 
@@ -207,3 +207,36 @@ def test_a_hidden_sheet_is_not_read(cli):
 def test_two_zeros_are_free_squares(cli):
     Path("it.txt").write_text("1 4 7 10\n0 9 2 5\n3 6 0 8\n")
     assert cli("check it.txt")[1].startswith("Unfinished: 10 of 12 squares, every move legal")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_status_is_the_worst_wherever_that_file_stands(cli, write, order):
+    write(good=grid(), bad=grid().replace("19", "18"), none="?!")
+    assert cli("check", *["none.txt", "bad.txt", "good.txt"][::order])[0] == 2
+    assert cli("check", *["bad.txt", "good.txt"][::order])[0] == 1
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_a_lost_move_is_named_by_the_files_own_numbers(cli, write, first):
+    squares = squares_of(5, 5)
+    tours = list(map(list, all_tours(squares, (0, 0))))
+    opening = next(
+        [*tour[:4], at]
+        for tour in tours
+        for at in sorted(squares - set(tour[:4]))
+        if is_jump(tour[3], at) and not any(other[:5] == [*tour[:4], at] for other in tours)
+    )
+    write(
+        it="\n".join(
+            " ".join(str(opening.index((row, col)) + first) if (row, col) in opening else "." for col in range(5))
+            for row in range(5)
+        )
+    )
+    assert f", at step {4 + first}." in cli("check it.txt")[1]
+
+
+def test_a_whole_tour_must_have_the_ends_that_are_asked_for(cli, write):
+    write(it=grid())
+    assert cli("show --from it.txt --start b4 --end a1")[0] == 0
+    for option, other in (("start", "a1"), ("end", "b4")):
+        assert f"Leave out --{option}." in cli(f"show --from it.txt --{option} {other}")[2]

@@ -270,3 +270,10 @@ def test_a_mark_book_that_cannot_be_kept_whole_is_left_alone(cli, worked_on, cha
     assert words in cli(MARK)[2]
     assert Path("marks.xlsx").read_bytes() == before
     assert [row[0] for row in marks("marks-new.xlsx")] == ["Ada", "Bob", "Cy"]
+
+
+def test_a_number_that_is_there_twice_is_wrong_on_both_squares_of_a_game(cli):
+    cli("game set.xlsx --size 6")
+    hand_in(Pupil("set.xlsx").types(0, [(1, (2, 2)), (2, (0, 1)), (2, (0, 3))]), "ada.xlsx")
+    cli(MARK)
+    assert marks()[0][4:] == ("Mistakes", 1, 2, 33)

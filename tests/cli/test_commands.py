@@ -12,6 +12,7 @@ import pytest
 
 from tests.oracle import assert_is_tour, path_in
 from tests.workbooks import own_workbook
+from xl_knight import Board, find_tour
 from xl_knight.cli import main
 from xl_knight.live import hosts
 from xl_knight.live.hosts import doctor
@@ -249,3 +250,10 @@ def test_a_folder_is_not_replaced_and_no_command_gets_the_help(cli, tmp_path):
     (tmp_path / "it.csv").mkdir()
     assert "is a folder or a device" in cli("export it.csv --force")[2]
     assert "Commands:" in cli("")[2]
+
+
+def test_play_with_a_seed_finds_a_tour_of_its_own_for_an_exports_board(cli, shown):
+    cli("export it.xlsx --size 6 --seed 1")
+    assert cli("play it.xlsx --delay 0 --seed 2")[0] == 0
+    [book] = shown()
+    assert path_in(book.names["Board"].refers_to_range.value) == list(find_tour(Board(6, 6), seed=2))

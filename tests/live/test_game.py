@@ -7,6 +7,7 @@ import pytest
 
 from tests.oracle import SMALL_TOUR, assert_is_tour, is_jump, path_in, squares_of
 from xl_knight.live.buttons import play
+from xl_knight.live.display import Display
 
 
 @pytest.fixture
@@ -106,3 +107,12 @@ def test_taking_back_the_first_move_takes_it_off_the_path_too(sheet):
     assert sheet.grid("PathLine")[0] == [0.5 / 8, 7.5 / 8]
     sheet.play("U")
     assert sheet.grid("PathLine")[0] == ["", ""]
+
+
+def test_a_given_step_is_back_on_its_square_as_soon_as_the_knight_retreats_from_it(small, monkeypatch):
+    seen, retreat = [], Display._retreat
+    monkeypatch.setattr(Display, "_retreat", lambda *arguments: (retreat(*arguments), seen.append(small.grid()[2][0])))
+    small.put(a1=3)
+    small.play(*SMALL_TOUR[:3])
+    small.play("U")
+    assert (seen, small.grid()[2][0]) == ([3], 3)

@@ -77,3 +77,12 @@ def test_a_move_is_allowed_only_to_a_lit_square_and_otherwise_gets_its_reason():
     for _ in range(5):
         game.undo()
     assert (game.path, game.objection(board.square("a5"))) == ([], None)
+
+
+def test_a_hint_is_for_the_path_as_it_is_and_not_for_an_earlier_plan():
+    board = Board(8, 8)
+    for other in board.neighbours("d4"):
+        game = Game(board, {1: board.square("d4")})
+        game.hint(Deadline())
+        game.move(other)
+        assert game.hint(Deadline()).square in board.neighbours(other)

@@ -217,3 +217,9 @@ def test_ctrl_c_stops_the_sat_solver():
         process.send_signal(signal.SIGINT)
         assert process.communicate(timeout=60)[0] == "interrupted\n"
         assert process.returncode == 0
+
+
+def test_a_rule_and_its_fallback_that_both_run_out_of_time_never_say_no_tour(monkeypatch):
+    monkeypatch.setattr("xl_knight.tours.solving.solve.has_tour", lambda *_: None)
+    with pytest.raises(GaveUpError, match="time limit"):
+        find_tour(Board(30, 30), "a1", rule="random", seed=1, time_limit=0.05)
