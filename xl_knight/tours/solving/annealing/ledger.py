@@ -9,7 +9,7 @@ of them lies within one move, which cannot be broken.
 """
 
 import random
-from collections.abc import Collection, Container, Sequence
+from collections.abc import Container, Sequence
 from itertools import pairwise
 
 from xl_knight.tours.board import Board, Square
@@ -90,7 +90,7 @@ class Ledger:
             for partner in self._partners[move]:
                 self.met[partner] -= 1
 
-    def wander(self, most: int, chances: Sequence[float], goals: Collection[str]) -> int:
+    def wander(self, most: int, chances: Sequence[float], goals: Container[str]) -> int:
         """Try rotations until the end is one of `goals`, and return how many. `chances` are by a rotation's cost.
 
         This is the inner loop, so it has what it needs in local names, and calls nothing of ours.

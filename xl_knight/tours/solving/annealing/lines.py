@@ -10,14 +10,14 @@ from xl_knight.tours.board import Board, Square
 from xl_knight.tours.deadline import Deadline
 from xl_knight.tours.features import Jump
 from xl_knight.tours.request import Measure, Request
-from xl_knight.tours.solving.annealing.ledger import Ledger, chances_for
+from xl_knight.tours.solving.annealing.ledger import MAX_CHANGE, Ledger
 
 _MIN_SIDE = 14
 _RIMS = (5, 5, 6, 6, 7, 7)  # squares, for each try. A narrower one gives worse tours, and seldom joins up
 _STEPS_BEFORE_A_CUT = 100
-_MAX_CUTS = 400  # in vain, before a try is given up
+_MAX_CUTS = 2000  # in vain, before a try is given up
 _STEPS_TO_CLOSE = 100_000
-_CHANCES = chances_for(0.3)
+_CHANCES = [0.3] * MAX_CHANGE  # of any rotation that costs more. With less, the end seldom gets round the rim
 
 
 def tour_of_lines(
@@ -78,15 +78,18 @@ class _Joiner:
         cuts = 0
         while self._waiting and cuts < _MAX_CUTS:
             deadline.check()
-            if not self._takes_a_line():
-                goals = {near for end in self._waiting for near in ledger.move_to[end]}
-                ledger.wander(_STEPS_BEFORE_A_CUT, _CHANCES, goals)
-                if ledger.path[-1] not in goals:
-                    self._cut_a_line()
-                    cuts += 1
-                    continue
-            cuts = 0
+            if self._takes_a_line():
+                cuts = 0
+                continue
+            ledger.wander(_STEPS_BEFORE_A_CUT, _CHANCES, self)
+            if ledger.path[-1] not in self:
+                self._cut_a_line()
+                cuts += 1
         return not self._waiting
+
+    def __contains__(self, letter: object) -> bool:
+        """Whether the end of some line is a jump from this letter."""
+        return not self._waiting.keys().isdisjoint(self._ledger.move_to[str(letter)])
 
     def _wait(self, lines: list[str]) -> None:
         self._waiting |= {line[0]: line for line in (*lines, *(line[::-1] for line in lines))}
