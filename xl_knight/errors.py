@@ -28,6 +28,8 @@ Option = Literal[
     "pixels",
 ]
 
+_MAX_QUOTED = 40  # characters
+
 
 class Use(NamedTuple):
     option: Option
@@ -183,7 +185,7 @@ class GaveUpError(KnightError):
 def quoted(value: object) -> str:
     """Return the user's value, short and on one line, for a message."""
     text = str(value)
-    return repr(text if len(text) <= 40 else text[:37] + "...")
+    return repr(text if len(text) <= _MAX_QUOTED else text[: _MAX_QUOTED - 3] + "...")
 
 
 def list_of(values: Iterable[Item], what: str, example: str) -> list[Item]:

@@ -138,7 +138,7 @@ def commands(folder):
     report(
         "Thirty medium puzzles on 8x8, as `.xlsx`", command("puzzle set.xlsx --level medium --count 30 --seed 1"), "s"
     )
-    hard = max(command(f"puzzle hard.xlsx --level hard --seed {seed}") for seed in range(5))
+    hard = max(command(f"puzzle hard.xlsx --level hard --seed {seed} --force") for seed in range(5))
     report("One hard puzzle on 8x8, slowest of 5", hard, "s")
     report("The default `study`", command("study results.xlsx"), "s")
 

@@ -11,7 +11,7 @@ from openpyxl.chart import BarChart
 from openpyxl.comments import Comment
 
 from tests.cli.test_marking import Pupil, report_rows, rows_of, solved
-from tests.oracle import squares_of
+from tests.oracle import DATA, squares_of
 from xl_knight import Board, find_tour
 from xl_knight.classroom import submissions
 from xl_knight.live.hosts.calc import bridge
@@ -277,3 +277,51 @@ def test_a_number_that_is_there_twice_is_wrong_on_both_squares_of_a_game(cli):
     hand_in(Pupil("set.xlsx").types(0, [(1, (2, 2)), (2, (0, 1)), (2, (0, 3))]), "ada.xlsx")
     cli(MARK)
     assert marks()[0][4:] == ("Mistakes", 1, 2, 33)
+
+
+def test_in_a_game_with_a_given_step_a_path_may_be_built_back_from_it(cli):
+    Path("steps.txt").write_text("1 . . . . .\n" + ". . . . . .\n" * 4 + ". . . . . 13\n")
+    cli("game set.xlsx --from steps.txt")
+    hand_in(Pupil("set.xlsx").types(0, [(12, (3, 4)), (11, (1, 5))]), "a.xlsx")
+    hand_in(Pupil("set.xlsx").types(0, [(12, (3, 3))]), "b.xlsx")
+    cli(MARK)
+    assert [row[5:7] for row in marks()] == [(2, 0), (0, 1)]
+
+
+def test_sheets_with_different_names_on_them_are_different_pupils(cli):
+    cli("game set.xlsx --size 6")
+    pupil = Pupil("set.xlsx", "Ada")
+    pupil.book.copy_worksheet(pupil.sheets[0])["D7"] = "Bob"
+    hand_in(pupil, "both.xlsx")
+    cli(MARK)
+    assert [row[0] for row in marks()] == ["Ada", "Bob"]
+
+
+def test_the_task_in_a_pupils_folder_is_not_attempted_and_no_report_shows_a_home_folder(cli, to_fill, tmp_path):
+    hand_in(solved(to_fill), "Ada/set.xlsx")
+    Path("returned/Bob").mkdir()
+    shutil.copy("set.xlsx", "returned/Bob")
+    cli("check", tmp_path / "returned", "--task", "set.xlsx", "--report", "marks.csv")
+    assert [(row[0].partition(",")[0], row[1], row[4]) for row in report_rows()[::3]] == [
+        (str(Path("Ada/set.xlsx")), "open tour", "Ada"),
+        (str(Path("Bob/set.xlsx")), "unfinished", "Bob"),
+    ]
+    assert "never replaced" in cli("check returned --task set.xlsx --report set.xlsx")[2]
+
+
+def test_another_task_does_not_join_a_mark_book(cli, worked_on):
+    worked_on.save("marks.xlsx")
+    assert "the mark book of another task" in cli(f"{MARK} --closed")[2]
+
+
+def test_the_mark_book_and_the_puzzles_of_format_4_still_take_a_late_answer(cli):
+    shutil.copy(DATA / "format-4/puzzles.xlsx", "set.xlsx")
+    openpyxl.load_workbook(DATA / "format-4/marks.xlsx").save("marks.xlsx")
+    hand_in(Pupil("set.xlsx", "Bob"), "b.xlsx")
+    shutil.copy(DATA / "format-4/puzzles-key.xlsx", "returned/cy.xlsx")
+    assert "has 2 new pupils" in cli(MARK)[2]
+    assert [(row[0], row[4]) for row in marks()] == [
+        ("ada", "Not attempted"),
+        ("Bob", "Not attempted"),
+        ("cy", "The key"),
+    ]

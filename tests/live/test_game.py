@@ -7,7 +7,10 @@ import pytest
 
 from tests.oracle import SMALL_TOUR, assert_is_tour, is_jump, path_in, squares_of
 from xl_knight.live.buttons import play
-from xl_knight.live.display import Display
+from xl_knight.live.buttons.context import ActionContext
+from xl_knight.live.run import RunControl
+from xl_knight.tours.board import Square
+from xl_knight.tours.request import Request
 
 
 @pytest.fixture
@@ -109,10 +112,16 @@ def test_taking_back_the_first_move_takes_it_off_the_path_too(sheet):
     assert sheet.grid("PathLine")[0] == ["", ""]
 
 
-def test_a_given_step_is_back_on_its_square_as_soon_as_the_knight_retreats_from_it(small, monkeypatch):
-    seen, retreat = [], Display._retreat
-    monkeypatch.setattr(Display, "_retreat", lambda *arguments: (retreat(*arguments), seen.append(small.grid()[2][0])))
+def test_a_given_step_is_back_on_its_square_as_soon_as_the_knight_retreats_from_it(small):
     small.put(a1=3)
-    small.play(*SMALL_TOUR[:3])
-    small.play("U")
-    assert (seen, small.grid()[2][0]) == ([3], 3)
+    context = ActionContext(small.book, RunControl(small.book, None, lambda: False))
+    contents = context.read_board()
+    given = contents.position.steps()
+    display, walk = context.display(contents, given), Request(contents.board, given).walk_from(Square(0, 0))
+    display.take_over(walk)
+    for square in SMALL_TOUR[1:3]:
+        walk.push(walk.cell(Square(*square)))
+        display.show(walk)
+    walk.pop()
+    display.show(walk)
+    assert [small.grid()[row][col] for row, col in SMALL_TOUR[:3]] == [1, "♞", 3]

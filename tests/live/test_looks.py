@@ -22,6 +22,7 @@ def test_every_size_takes_the_same_space_and_its_fonts_fit(sheet, size):
     )
     assert sum(widths.values()) == pytest.approx(2 * 368 + 2 * 20 + 16)  # two boards, a frame, and to spare
     assert sum(cells.heights.values()) / 0.75 == pytest.approx(368, abs=2)
+    assert [cells.heights[row] for row in range(top + len(grid), top + 31)] == [0] * (31 - len(grid))
     for row, col in path_in(grid):
         pixels, text = sheet.font(row, col)[1] / 0.75, f"{grid[row][col]}".removesuffix(".0")
         assert max(pixels, 0.556 * pixels * len(text)) <= side  # a digit of Arial is 0.556 em wide
@@ -93,3 +94,9 @@ def test_a_dead_end_says_what_to_press(book):
     book.enter(Delay=0, StartSquare="b7", Rule="ordered")
     book.press("Start")
     assert book.ending().endswith("squares. Press Start to try again, or Solve to learn where it went wrong.")
+
+
+def test_on_a_sheet_of_ones_own_a_setting_goes_by_its_name(sheet):
+    del sheet.memory.formulas["BoardFrame"]
+    sheet.enter(StartSquare="j9")
+    assert sheet.perform("start").startswith("StartSquare (cell")

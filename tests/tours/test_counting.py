@@ -1,4 +1,5 @@
 import random
+from itertools import permutations
 from pathlib import Path
 
 import pytest
@@ -169,6 +170,15 @@ def test_an_end_only_narrows_a_count_and_a_list(seed):
         if not (closed and options["start"]) or is_jump(end, options["start"]):
             assert count_tours(board, end=end, **options) == ends.count(end)
             assert len(list(xl_knight.all_tours(board, end=end, **options))) == ends.count(end)
+
+
+def test_the_frontier_counts_the_paths_between_any_two_ends():
+    board = Board(3, 4)
+    ends = [(path[0], path[-1]) for start in board for path in all_tours(set(board), start)]
+    for start, end in permutations(board, 2):
+        assert frontier.count_by_the_frontier(make_request(board, start, end), Deadline()) == ends.count((start, end))
+    loop = Board(3, 3, ["b2"])  # whose one loop is no path between two squares that are not a jump apart
+    assert frontier.count_by_the_frontier(make_request(loop, "c1", "b1"), Deadline()) == 0
 
 
 def test_no_tour_from_a1_of_5x5_that_obeys_the_rule_ends_on_e1():

@@ -1,5 +1,6 @@
 """The plainest tours: they keep the request, and their counts are those of plain geometry."""
 
+import json
 import random
 import shlex
 from itertools import combinations, pairwise
@@ -7,8 +8,8 @@ from itertools import combinations, pairwise
 import openpyxl
 import pytest
 
-from tests.oracle import assert_is_tour
-from xl_knight import Board, GaveUpError, find_tour
+from tests.oracle import DATA, assert_is_tour
+from xl_knight import Board, GaveUpError, find_tour, read_tour
 from xl_knight.tours.solving import annealing
 
 
@@ -94,3 +95,10 @@ def test_what_it_cannot_keep_is_refused(cli, tmp_path, options, words):
 def test_a_time_limit_stops_it():
     with pytest.raises(GaveUpError, match="time limit"):
         find_tour(Board(30, 30), fewest="turns", time_limit=0.05)
+
+
+def test_the_exports_of_format_4_are_read_and_made_again(cli):
+    stored = DATA / "format-4/plain.json"
+    cli(f"export again.json {json.loads(stored.read_text())['options']}")
+    assert read_tour("again.json") == read_tour(stored)
+    assert read_tour(DATA / "format-4/close-up.xlsx") == find_tour(Board(14, 14), seed=1)

@@ -22,6 +22,7 @@ from xl_knight.tours.solving.solve import refusal
 from xl_knight.tours.tour import Tour
 from xl_knight.writing.text import lines_of_holes
 
+_MAX_WRITTEN_OUT = 9999
 _SECONDS_FOR_A_WAY_OUT = 1
 
 
@@ -64,7 +65,7 @@ def _rounded(number: float) -> str:
     >>> _rounded(1.9591e16), _rounded(1728.4)
     ('1.96e16', '1728')
     """
-    return f"{number:.0f}" if number < 1e4 else f"{number:.2e}".replace("e+0", "e").replace("e+", "e")
+    return f"{number:.0f}" if number <= _MAX_WRITTEN_OUT else f"{number:.2e}".replace("e+0", "e").replace("e+", "e")
 
 
 @click.command("list")

@@ -5,6 +5,9 @@ from itertools import pairwise
 from statistics import mode
 from typing import NamedTuple
 
+_MIN_LOOP = 4  # squares
+_MIN_REPEATED = 0.25  # of the squares, in a list that gives both ends of each move
+_MAX_STRAIGHT = 3  # squares. A longer list that never turns is a column of numbers
 _MOSTLY = 0.7  # numbers that are no path are jumps by chance far less often
 _MIN_MOVES_IN_A_TABLE = 0.4  # for each row. Numbers that hardly ever follow on are no steps
 
@@ -36,7 +39,7 @@ def is_mostly_legal(entries: Sequence[Entry]) -> bool:
 def looks_like_a_path(entries: Sequence[Entry]) -> bool:
     """For numbers, which could be anything. They must also turn, as two counters may step like a knight."""
     moves = [(to.row - at.row, to.col - at.col) for at, to in pairwise(entries) if at.place != to.place]
-    turns = len(set(moves)) > 1 or len(entries) <= 3
+    turns = len(set(moves)) > 1 or len(entries) <= _MAX_STRAIGHT
     return is_mostly_legal(entries) and turns and len(moves) >= _MIN_MOVES_IN_A_TABLE * len(entries)
 
 
@@ -55,9 +58,9 @@ def fills_its_rectangle(places: set[tuple[int, int]]) -> bool:
 def without_repeated_endpoints(entries: list[Entry]) -> list[Entry]:
     """A list of moves names each square twice, and a closed tour may end with its start again."""
     repeats = [at for at, (one, other) in enumerate(pairwise(entries)) if one.place == other.place]
-    if len(entries) > 2 and 4 * len(repeats) >= len(entries):
+    if len(entries) > 2 and len(repeats) >= _MIN_REPEATED * len(entries):
         entries = _squares_of_moves(entries, first=1 - mode(at % 2 for at in repeats))
-    is_back = len(entries) > 3 and entries[0].place == entries[-1].place and not entries[-1].origin
+    is_back = len(entries) >= _MIN_LOOP and entries[0].place == entries[-1].place and not entries[-1].origin
     return entries[:-1] if is_back and entries[-1].is_a_jump_from(entries[-2]) else entries
 
 

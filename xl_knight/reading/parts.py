@@ -8,10 +8,11 @@ from xl_knight.tours.cells.grid import Grid
 from xl_knight.tours.cells.marks import Legend
 from xl_knight.workbook_format import HINTS_NOTE
 
+_MIN_FILLED_SQUARE = 0.5  # a square is the usual board, so it needs less
 LINES_ABOVE = 9  # a handout has its rules and the pupil's name within so many rows of its board
 MIN_SIDE = 3  # a narrower rectangle has no tour
 MIN_TOUR_SQUARES = 12  # 3x4 is the smallest rectangle that has one
-_MIN_FILLED = 0.85  # of an oblong. A square is the usual board, so half is enough for that
+_MIN_FILLED = 0.85  # of an oblong
 
 
 @dataclass(frozen=True)
@@ -45,4 +46,4 @@ def is_tour(part: Part) -> bool:
 
 def is_dense(rows: int, cols: int, filled: int) -> bool:
     """Whether so much of a block is filled that a board is unlikely to have a whole empty line beyond it."""
-    return filled >= (0.5 if rows == cols else _MIN_FILLED) * rows * cols
+    return filled >= (_MIN_FILLED_SQUARE if rows == cols else _MIN_FILLED) * rows * cols

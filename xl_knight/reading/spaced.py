@@ -22,6 +22,7 @@ from xl_knight.tours.cells.table import Mask, Table, is_word
 
 # Frames, and the brackets that R and others print. A comma inside a number is a decimal comma.
 _PUNCTUATION = re.compile(r"[|\[\]{};&\\]|,(?!\d)|(?<!\d),|(?<=\s)\((?=\s)|^\s*\(|\)(?=\s*$)")
+_MAX_WORD_LENGTH = 3  # of one or two letters that are a word, and no row of a drawing
 _LETTER = re.compile(r"[^\W\d_]")
 _MAX_ALIGNED_ENTRIES = 200_000
 _NEAR = 12  # lines in which a mark may be in use
@@ -101,7 +102,7 @@ def _count_words(line: Line) -> int:
     letters = set(_LETTER.findall(line.text.lower()))
     if not letters and "×" not in line.text:
         return 0
-    is_a_drawing = len(letters) <= 2 and len(line.text.strip()) > 3  # such as .sxxx
+    is_a_drawing = len(letters) <= 2 and len(line.text.strip()) > _MAX_WORD_LENGTH  # such as .sxxx
     if is_a_drawing and not re.search(r"[1-9] ?x ?[1-9]", line.text):
         return 0
     return sum(map(is_word, line.words))

@@ -13,6 +13,7 @@ from xl_knight.reading.tokens import ADDRESS, FEN, Line
 from xl_knight.tours.board import Square, column_index, is_jump
 from xl_knight.tours.cells.grid import Grid
 
+_MAX_NUMBERS_IN_A_ROW = 5  # a step, and two squares
 _START = re.compile(r"(?i)\b(?:start|begin|initial|origin|from)")
 _IN_BRACKETS = re.compile(r"[(\[][\d, ]{3,7}[)\]]")
 _PAIR = re.compile(r"(?<![^\W_])(\d\d?)(?:, ?| )(?:[a-z]+_ ?)?(\d\d?)\b")
@@ -94,7 +95,11 @@ class Surroundings:
         has_its_cells = len(re.split("[,;\t]", line.text)) == len(re.split("[,;\t]", row.text)) > 1
         is_mostly_numbers = len(line.numbers) >= max(1, len(line.wording), len(row.numbers) - 1)
         is_as_the_rows = is_mostly_numbers and (has_its_cells or len(line.numbers) >= len(row.numbers) > 1)
-        return has_its_words or (is_as_the_rows and len(row.numbers) <= 5) or not _CAPTION.search(line.text)
+        return (
+            has_its_words
+            or (is_as_the_rows and len(row.numbers) <= _MAX_NUMBERS_IN_A_ROW)
+            or not _CAPTION.search(line.text)
+        )
 
     def _start_apart(self, first: Entry) -> Entry | None:
         """Return the start that the lines above give, unless it is the list's first entry.

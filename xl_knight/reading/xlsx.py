@@ -11,7 +11,7 @@ from xl_knight.addresses import MAX_COLS, MAX_ROWS
 from xl_knight.errors import InputError
 from xl_knight.reading.cells import Cells, DefinedName, parse_part, stream_part
 from xl_knight.tours.board import column_index
-from xl_knight.tours.cells.entries import NO_RESULT
+from xl_knight.tours.cells.entries import MAX_DIGITS, NO_RESULT
 
 
 class XlsxWorkbook:
@@ -141,7 +141,7 @@ class _SheetReader:
         cells = self.cells
         if kind is not None and not (0 <= self.col < MAX_COLS and 0 <= self.row < MAX_ROWS):
             raise ValueError("cell outside the sheet")
-        if kind == "n" and text.isdigit() and len(text) < 10:
+        if kind == "n" and text.isdigit() and len(text) <= MAX_DIGITS:
             cells.rows.append(self.row)
             cells.cols.append(self.col)
             cells.values.append(int(text))

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from xl_knight.errors import InputError, list_of, quoted
 from xl_knight.tours.deadline import Deadline
 
+THREE_DIGITS = 100  # squares, from which the steps need more room
 MAX_SQUARES = 25_000_000
 
 # Jumps 1 to 8 as (rows down, columns right): clockwise from two up and one right.

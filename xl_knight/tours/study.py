@@ -21,6 +21,7 @@ from xl_knight.tours.rules.walk import VBA_ORDER, Walk
 from xl_knight.tours.solving.methods import has_tour
 from xl_knight.tours.solving.reasons import impossibility_reason
 
+_BANDS_UP_TO = {50: 10, 150: 6, 400: 4}  # by the side of a board whose starts are sampled
 SIZES = range(5, 401)
 EVERY_START_UP_TO = 20
 MAX_RUNS = 500_000
@@ -186,7 +187,7 @@ def _choose_starts(board: Board, seed: int) -> Starts:
         """One line from each band. Even and odd lines take turns, so that both colours are tried."""
         if side <= EVERY_START_UP_TO:
             return list(range(side))
-        parts = 10 if side <= 50 else 6 if side <= 150 else 4
+        parts = next(bands for most, bands in _BANDS_UP_TO.items() if side <= most)
         bands = (range(side * band // parts, side * (band + 1) // parts) for band in range(parts))
         return [source.choice([line for line in band if line % 2 == at % 2]) for at, band in enumerate(bands)]
 

@@ -7,6 +7,7 @@ from xl_knight.classroom.handouts import Key, Task, kind_of, tasks_of
 from xl_knight.tours.drawing.scene import Look, Scene
 from xl_knight.writing.pictures.pdf import MARGIN, PAGE_HEIGHT, PAGE_WIDTH, Box, Document, scale_to_fit
 
+_MAX_SMALL_SIDE = 8  # of a board whose key takes a third of a page
 _TO_FILL_IN = Look("clues", is_on_paper=True)
 _SOLVED = Look("numbers", is_on_paper=True)
 _ROOM_TO_WRITE = 25
@@ -42,7 +43,7 @@ def write_tasks(tasks: Sequence[Task], stream: BinaryIO) -> None:
 def write_key(key: Key, stream: BinaryIO) -> None:
     document = Document("Key to the knight’s tour puzzles")
     board = key.puzzles[0].solution.board
-    on_a_page = 3 if max(board.rows, board.cols) <= 8 else 2
+    on_a_page = 3 if max(board.rows, board.cols) <= _MAX_SMALL_SIDE else 2
     pairs = list(zip(tasks_of(key.puzzles), key.puzzles, strict=True))
     for start in range(0, len(pairs), on_a_page):
         top = document.text(MARGIN, MARGIN, "Key to the knight’s tour puzzles", 18, is_bold=True) + 4

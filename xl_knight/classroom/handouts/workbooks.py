@@ -12,6 +12,7 @@ from xl_knight import style
 from xl_knight.addresses import Area, cell_at, column_letters
 from xl_knight.classroom.handouts import Key, Task, kind_of, tasks_of
 from xl_knight.classroom.handouts.referee import Referee
+from xl_knight.tours.board import THREE_DIGITS
 from xl_knight.tours.deadline import report_progress
 from xl_knight.tours.position import Position
 from xl_knight.tours.puzzles.making import Puzzle
@@ -36,6 +37,7 @@ from xl_knight.writing.xlsx.draft import (
 )
 from xl_knight.writing.xlsx.package import write_package
 
+_MAX_SMALL_SIDE = 8  # of a board that has room for large squares
 _STATUS_ROW = 5
 _SETTINGS_ROW = 7
 _TOP = 10
@@ -61,7 +63,7 @@ def write_key(key: Key, stream: BinaryIO) -> None:
 def _add_task(draft: Draft, task: Task) -> None:
     board = task.position.board
     sheet = draft.sheet(task.name)
-    is_large = max(board.rows, board.cols) > 8
+    is_large = max(board.rows, board.cols) > _MAX_SMALL_SIDE
     layout = Layout(board, _TOP, 3, *((36, 12) if is_large else (42, 14)))
     beside = layout._replace(left=layout.framed.right + 3)
     draw_board(draft, sheet, layout, task.position, is_pale=True)
@@ -151,7 +153,7 @@ def _add_path_so_far(draft: Draft, sheet: Worksheet, referee: Referee, layout: L
 def _add_solution(draft: Draft, task: Task, puzzle: Puzzle, key: Key) -> None:
     tour = puzzle.solution
     sheet = draft.sheet(task.name)
-    layout = Layout(tour.board, 5, 3, *((50, 13) if len(tour) < 100 else (46, 10)))
+    layout = Layout(tour.board, 5, 3, *((50, 13) if len(tour) < THREE_DIGITS else (46, 10)))
     draw_board(draft, sheet, layout, tour.position, is_pale=True)
     draft.name("Board", sheet, layout.squares, is_local=True)
     for row, col in puzzle.clues.values():

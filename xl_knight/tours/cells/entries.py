@@ -11,8 +11,9 @@ from xl_knight.tours.board import MAX_SQUARES
 from xl_knight.tours.cells.table import BLANK, FIRST_TEXT, MISSING, Describe, Table, Values
 from xl_knight.tours.deadline import report_progress
 
+_ROUNDING = 1e-9  # what a formula may be off a whole number
 NO_RESULT = "=?"  # a formula with no stored result
-_MAX_DIGITS = 9  # so that a number fits the table's 32 bits
+MAX_DIGITS = 9  # so that a number fits the table's 32 bits
 _MAX_CELLS = 30_000_000  # the largest board, with room for its labels
 _MAX_TEXTS = 1_000_000
 _THOUSAND = 1000
@@ -46,7 +47,7 @@ class Entries:
 
     def add_row(self, row: int, texts: Sequence[str]) -> None:
         digits = "".join(texts)
-        if digits.isascii() and digits.isdigit() and all(texts) and max(map(len, texts)) <= _MAX_DIGITS:
+        if digits.isascii() and digits.isdigit() and all(texts) and max(map(len, texts)) <= MAX_DIGITS:
             self.values.extend(map(int, texts))  # the quick way
             self.rows.extend([row] * len(texts))
             self.cols.extend(range(len(texts)))
@@ -56,7 +57,7 @@ class Entries:
         self.keep_to_limits()
 
     def add_number(self, row: int, col: int, number: float) -> None:
-        if 0 <= number < 10**_MAX_DIGITS and abs(number - round(number)) < 1e-9:
+        if 0 <= number < 10**MAX_DIGITS and abs(number - round(number)) < _ROUNDING:
             self._append(row, col, round(number))
         else:
             self.add_text(row, col, f"{number:.15g}")

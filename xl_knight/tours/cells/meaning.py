@@ -32,6 +32,7 @@ from xl_knight.tours.cells.table import BLANK, MISSING, Mask, Table
 from xl_knight.tours.faults import Fault
 from xl_knight.tours.position import Position, is_a_jump_from, step_of_piece
 
+_MAX_SHARE_OF_MARKS = 1 / 3  # more may be separators, and no squares
 _MARKS_WHEN_ALONE: dict[str, Meaning] = {"s": "start", "start": "start", "k": "piece", "n": "piece"}
 _MIN_SHAPE_SQUARES = 7  # the fewest of one mark that make a drawing, and not a few holes
 _MIN_TELLING_PATH = 4  # squares. A grid with so long a path has not taken its separators for marks
@@ -59,7 +60,7 @@ def _if_both_readings_agree(marks: "_Marks") -> Grid:
     as_free = marks.grid(marks.meanings | dict.fromkeys(codes, "free"))
     fault = as_holes.first_fault()
     is_same_fault = fault and fault == as_free.first_fault() and fault.kind != "missing"
-    are_few = 3 * np.count_nonzero(np.isin(marks.values, codes)) <= marks.values.size
+    are_few = np.isin(marks.values, codes).mean() <= _MAX_SHARE_OF_MARKS
     are_squares = are_few or len(as_free.position.route) >= _MIN_TELLING_PATH
     if is_same_fault and are_squares and not marks.legend.is_opening:
         return as_free

@@ -27,6 +27,7 @@ from xl_knight.tours.symmetry import Symmetry, symmetries_of
 
 # At one step, for machine words and for Python integers. Either takes under 1 GB.
 MAX_POSITIONS = 16_000_000
+_WORD_BITS = 64
 MAX_LARGE_POSITIONS = 4_000_000
 _MIN_TO_FORECAST = 100_000  # positions
 _FAR_PAST = 30  # times the limit. A forecast is rough, and must not give up a count that would finish
@@ -95,7 +96,7 @@ class LayerCounter:
         self._request = request
         self._deadline = deadline
         board = request.board
-        self.fits_a_word = board.rows * board.cols <= 64
+        self.fits_a_word = board.rows * board.cols <= _WORD_BITS
         self._type = np.uint64 if self.fits_a_word else object
         self._bit = {square: 1 << (square.row * board.cols + square.col) for square in board}
         self._near = {square: board.neighbours(square) for square in board}

@@ -10,7 +10,16 @@ from typing import Literal, NamedTuple
 
 from xl_knight import style
 from xl_knight.errors import InputError, LeaveOut, Use, Wording, either
-from xl_knight.tours.board import Board, Square, column_name, is_dark, is_jump, squares_along, squares_where
+from xl_knight.tours.board import (
+    THREE_DIGITS,
+    Board,
+    Square,
+    column_name,
+    is_dark,
+    is_jump,
+    squares_along,
+    squares_where,
+)
 from xl_knight.tours.drawing.shapes import (
     KNIGHT_SHARE,
     Chequer,
@@ -170,7 +179,7 @@ class Scene:
                 yield Disc(centre, max(6.5, self.side * 0.36), self._colours.start)
             yield Disc(centre, self.side * 0.12, ink)
         else:
-            radius = self.side * (0.27 if len(self.board) < 100 else 0.31)
+            radius = self.side * (0.27 if len(self.board) < THREE_DIGITS else 0.31)
             is_solid = step == 1 or step in self._given
             yield Disc(centre, radius, style.GIVEN.colour if step in self._given else ink)
             if not is_solid:

@@ -26,6 +26,7 @@ from xl_knight.tours.solving.move_end import move_end
 from xl_knight.tours.solving.reasons import impossibility_reason
 from xl_knight.tours.solving.symmetric import find_symmetric
 
+_MIN_SIDE_FOR_ANY_END = 6  # on a narrower board, rotations may not reach it
 _MAX_SQUARES_FOR_WARNSDORFF = 2500
 _ATTEMPTS = 10
 
@@ -189,7 +190,11 @@ def _try_methods(request: Request, deadline: Deadline) -> Route | None:
 def _is_sure_to_succeed(request: Request) -> bool:
     board = request.board
     is_plain = not request.symmetry and not request.scramble
-    return is_plain and _suits_construction(request) and (not request.end or min(board.rows, board.cols) >= 6)
+    return (
+        is_plain
+        and _suits_construction(request)
+        and (not request.end or min(board.rows, board.cols) >= _MIN_SIDE_FOR_ANY_END)
+    )
 
 
 def _likely_start(board: Board, source: random.Random) -> Square:

@@ -13,6 +13,7 @@ from typing import Any
 from xl_knight.errors import UnavailableError
 from xl_knight.tours.deadline import Deadline
 
+_MAX_PAIRWISE = 8  # literals. More would need too many clauses
 _HAS_THREADS = sys.platform != "emscripten"
 _PROPAGATIONS_PER_TURN = 1_000_000
 
@@ -56,7 +57,7 @@ class Formula:
         self._deadline.check()
         for clause in combinations(literals, max(0, len(literals) - number + 1)):
             self.require(clause)
-        if number == 1 and len(literals) > 8:
+        if number == 1 and len(literals) > _MAX_PAIRWISE:
             self._at_most_one(literals)
         else:
             for clause in combinations([-literal for literal in literals], number + 1):

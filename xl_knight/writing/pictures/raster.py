@@ -16,6 +16,7 @@ from xl_knight.tours.drawing.shapes import Chequer, Disc, Line, Point, Polygon, 
 from xl_knight.workbook_format import DEFAULT_DELAY_MS
 from xl_knight.writing import seal
 
+_MAX_FINE_PIXELS = 3_000_000  # a larger picture is supersampled less, to save memory
 _LAST_FRAME_MS = 3000
 _MAX_DURATION_MS = 30_000
 _COLOURS = 128
@@ -33,7 +34,7 @@ def built_in_font(pixels: float) -> ImageFont.FreeTypeFont:
 
 class Canvas:
     def __init__(self, size: tuple[int, int]) -> None:
-        self.scale = 3 if size[0] * size[1] < 3_000_000 else 2
+        self.scale = 3 if size[0] * size[1] < _MAX_FINE_PIXELS else 2
         self.image = Image.new("RGB", (size[0] * self.scale, size[1] * self.scale))
 
     def draw(self, shapes: Iterable[Shape]) -> None:

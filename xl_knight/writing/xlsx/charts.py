@@ -16,7 +16,7 @@ from openpyxl.chart.shapes import GraphicalProperties
 from openpyxl.drawing.line import LineProperties
 
 from xl_knight.addresses import Area
-from xl_knight.tours.board import Board, Square
+from xl_knight.tours.board import THREE_DIGITS, Board, Square
 from xl_knight.tours.tour import Tour
 
 _EMU_PER_POINT = 12_700
@@ -96,7 +96,7 @@ def centre_of(board: Board, square: Square) -> Point:
 
 def gap_for(board: Board) -> float:
     """Return the share of a move by which its line stops short of each number, unless that would make a thicket."""
-    return 0.135 if len(board) < 100 else 0.165 if len(board) <= MAX_BROKEN_LINE_SQUARES else 0
+    return 0.135 if len(board) < THREE_DIGITS else 0.165 if len(board) <= MAX_BROKEN_LINE_SQUARES else 0
 
 
 def move_between(board: Board, one: Square, other: Square) -> tuple[Point, ...]:

@@ -44,6 +44,7 @@ from xl_knight.writing.xlsx.replay import (
     shown_step,
 )
 
+_MAX_BOLD = 9999  # longer numbers would not fit
 TITLE = "Close-up"
 _SIDE = 11  # squares
 _TRAIL = 6  # moves
@@ -233,7 +234,7 @@ def _draw_window(draft: Draft, sheet: Worksheet, layout: Layout, tour: Tour) -> 
 def _put_formulas(draft: Draft, sheet: Worksheet, layout: Layout, table: _Lookups, squares: str) -> None:
     tour = table.tour
     framed = layout.framed
-    look = {"font": font(layout.points, bold=len(tour) < 10_000), "alignment": aligned(), "number_format": "0"}
+    look = {"font": font(layout.points, bold=len(tour) <= _MAX_BOLD), "alignment": aligned(), "number_format": "0"}
     for row, col in layout.board:
         square = Square(table.corner.row + row, table.corner.col + col)
         entry = f"INDEX({squares},{table.rows_above}+{row + 1},{table.cols_before}+{col + 1})"

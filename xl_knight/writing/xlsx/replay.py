@@ -15,7 +15,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from xl_knight import style
 from xl_knight.addresses import Area, cell_at
-from xl_knight.tours.board import Board
+from xl_knight.tours.board import THREE_DIGITS, Board
 from xl_knight.tours.tour import Tour, summary
 from xl_knight.writing.xlsx import charts
 from xl_knight.writing.xlsx.board import Layout
@@ -55,7 +55,7 @@ PanelEntry = tuple[str, Value | Formula, dict[str, object]]
 def replay_layout(board: Board) -> Layout:
     if len(board) > charts.MAX_BROKEN_LINE_SQUARES:
         return Layout(board, 5, 3, 52, 8, numbers_in_corners=True)
-    return Layout(board, 5, 3, *((58, 15) if len(board) < 100 else (52, 11)))
+    return Layout(board, 5, 3, *((58, 15) if len(board) < THREE_DIGITS else (52, 11)))
 
 
 def zoom_for(layout: Layout, has_panel: bool) -> int:

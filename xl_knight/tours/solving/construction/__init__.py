@@ -20,6 +20,7 @@ from xl_knight.tours.solving.reasons import impossibility_reason
 
 # Where an ear begins and ends, by the board's height. On four rows it covers half of the squares.
 EAR_ENDS = ((2, 0), (1, 0))
+_MAX_STORED_SIDE = 11  # of a loop, and the height of an ear
 HALF_EAR_ENDS = ((1, 1), (3, 0))
 LOOP_START = (1, 1)  # not a corner, so that no corner is both the first and the last square
 
@@ -54,7 +55,7 @@ def _stored(kind: str, rows: int, cols: int, start: Place) -> Piece | None:
 
 
 def _loop(rows: int, cols: int, source: random.Random) -> Piece:
-    height, width = (side if side < 12 else 6 + side % 2 for side in (rows, cols))
+    height, width = (side if side <= _MAX_STORED_SIDE else 6 + side % 2 for side in (rows, cols))
     if rows == 3:
         width = 10 + (cols - 10) % 4
     core = _stored("loop", min(height, width), max(height, width), LOOP_START)
@@ -128,7 +129,7 @@ def _ear(rows: int, cols: int, ears: Ears) -> Piece:
         unit = {3: 4, 4: 3}.get(rows, 2)
         if stored := _stored("ear", rows, cols, HALF_EAR_ENDS[0] if rows == 4 else EAR_ENDS[0]):
             ear = stored
-        elif rows < 12 or cols >= rows:
+        elif rows <= _MAX_STORED_SIDE or cols >= rows:
             half = cols // (2 * unit) * unit
             ear = _widened(_ear(rows, cols - half, ears), half, ears)
         else:
