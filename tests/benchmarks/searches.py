@@ -35,7 +35,7 @@ def counts():
     report("Counting 4x400, against 4x40", long / short, "× the time")
 
 
-def estimates(seeds=SEEDS):
+def estimates(seeds=5):
     for name, (board, closed, truth) in KNOWN.items():
         found = [estimate_tours(board, closed=closed, seed=seed) for seed in range(seeds)]
         held = sum(one.low <= truth <= one.high for one in found)

@@ -58,7 +58,7 @@ def test_it_keeps_the_request_and_knows_its_own_count(briefly, monkeypatch, seed
     assert {"crossings": tour.crossings, "turns": tour.turns} == counts
     assert counts[measure] <= by_geometry(model)[measure]
     if not (start and end):
-        assert annealers[0].least == counts[measure]
+        assert min(annealer.least for annealer in annealers) == counts[measure]
 
 
 @pytest.mark.parametrize(("measure", "mamano"), [("crossings", 374), ("turns", 289)])

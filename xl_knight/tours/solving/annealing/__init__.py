@@ -18,7 +18,7 @@ from xl_knight.tours.solving.annealing.lines import tour_of_lines
 
 MAX_STEPS = 9_000_000
 _STEPS_FOR_A_PAIR = 1200  # of squares, on a board that is too small to need them all
-_STEPS_FOR_A_SQUARE = 12_000  # in one round from hot to cold
+_STEPS_FOR_A_SQUARE = 7000  # in one round from hot to cold
 _STEPS_AT_ONE_HEAT = 20_000
 _STEPS_TO_MEET = 600
 _STEPS_FOR_AN_END = 30
@@ -36,21 +36,31 @@ def anneal(request: Request, measure: Measure, route: Route, deadline: Deadline)
         return route
     source = random.Random(f"fewest {request.seed}")
     tour = squares_along(board, route)
-    ledger = tour_of_lines(request, measure, tour[0], source, deadline) or _of_a_tour(request, measure, tour, source)
-    annealer = _Annealer(request, ledger)
     hot, cold = _HEAT[measure]
     steps = min(MAX_STEPS, _STEPS_FOR_A_PAIR * len(board) ** 2)
     batches = 1 + steps // _STEPS_AT_ONE_HEAT
-    rounds = max(1, steps // (_STEPS_FOR_A_SQUARE * len(ledger.squares)))
+    annealers = [_afresh(request, measure, tour, source, deadline)]
+    # A round can freeze with a flaw in it, so the work goes to several where each still gets enough.
+    rounds = max(1, steps // (_STEPS_FOR_A_SQUARE * annealers[0].squares))
     for batch in range(batches):
         deadline.check()
         report_progress(batch, batches)
-        left = 1 - batch * rounds % batches / batches
-        annealer.work(chances_for(cold + (hot - cold) * left * left))
-        if annealer.least <= request.least_possible:
+        number, done = divmod(batch * rounds, batches)
+        if number == len(annealers):
+            annealers.append(_afresh(request, measure, tour, source, deadline))
+        left = 1 - done / batches
+        annealers[-1].work(chances_for(cold + (hot - cold) * left * left))
+        if annealers[-1].least <= request.least_possible:
             break
-    squares = ledger.squares_of(annealer.best)
+    squares = min(annealers, key=lambda annealer: annealer.least).best_tour()
     return route_through(board, squares[::-1] if request.end else squares)
+
+
+def _afresh(
+    request: Request, measure: Measure, tour: list[Square], source: random.Random, deadline: Deadline
+) -> "_Annealer":
+    ledger = tour_of_lines(request, measure, tour[0], source, deadline) or _of_a_tour(request, measure, tour, source)
+    return _Annealer(request, ledger)
 
 
 def _of_a_tour(request: Request, measure: Measure, tour: list[Square], source: random.Random) -> Ledger:
@@ -78,8 +88,16 @@ class _Annealer:
         ledger.use(ledger.closing_move())
         if len(request.steps) == 2:
             self._turn_to(ledger.path[0], ledger.path[1])
-        self.best = ledger.path
+        self._best = ledger.path
         self.least = self._cost()
+
+    @property
+    def squares(self) -> int:
+        """How many it can change."""
+        return len(self._ledger.squares)
+
+    def best_tour(self) -> list[Square]:
+        return self._ledger.squares_of(self._best)
 
     def work(self, chances: Sequence[float]) -> None:
         ledger = self._ledger
@@ -95,7 +113,7 @@ class _Annealer:
             if not is_a_tour or (cost > old_cost and draw() > chances[min(MAX_CHANGE, cost - old_cost)]):
                 ledger.path, ledger.met, ledger.cost = before
             elif cost < self.least:
-                self.best = ledger.path
+                self._best = ledger.path
                 self.least = cost
 
     def _cost(self) -> int:
