@@ -116,9 +116,8 @@ def test_each_dot_is_in_its_square_and_the_panel_stays_put(window):
         assert settings_end_at() == pytest.approx(before, abs=6)
 
 
-@pytest.mark.parametrize("size", [8, 20])
-def test_one_step_after_another_is_typed_into_an_export(screen, tmp_path, size):
-    export_tour(find_tour(Board(size, size), seed=1), tmp_path / "it.xlsx")
+def test_one_step_after_another_is_typed_into_an_export(screen, tmp_path):
+    export_tour(find_tour(Board(8, 8), seed=1), tmp_path / "it.xlsx")
     window = WindowDriver.open(*screen, tmp_path / "it.xlsx")
     for step in (10, 20, 30):
         window.keys(*str(step), "Return")

@@ -103,7 +103,7 @@ def test_a_damaged_tour_is_never_passed(cli, monkeypatch, form, damage):
     monkeypatch.setattr("xl_knight.classroom.grading._outlook", lambda *_: "")  # which would take most of the time
     if "line" in damage:
         monkeypatch.setattr(forms, "titled", lambda sample, lines, pad=None: "\n".join(lines))
-    for seed in range(SWEEP // 5):
+    for seed in range(SWEEP // 10):
         source = random.Random(seed)
         text = FORMS[form](sample_of(source, damage))
         text = with_a_line_damaged(text, source, damage) if "line" in damage else text

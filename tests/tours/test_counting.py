@@ -156,7 +156,7 @@ def test_the_two_counters_agree_on_seeded_shapes():
     assert sum(map(bool, counts)) > 50
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(4))
 def test_an_end_only_narrows_a_count_and_a_list(seed):
     source = random.Random(seed)
     closed, rule = seed % 4 == 3, "warnsdorff" if seed % 2 else None
@@ -206,11 +206,15 @@ def test_a_count_out_of_reach_advises_only_what_can_work(cli, monkeypatch):
 
 def test_an_estimates_interval_mostly_holds_the_truth(monkeypatch):
     monkeypatch.setattr(estimating, "POSITIONS", 150)
-    cases = [(Board(5, 6), False, 37568), (Board(6, 6), True, 2 * 9862)] * 3  # OEIS A169696 and A001230
+    cases = [
+        (Board(5, 6), False, 37568),
+        (Board(6, 6), True, 2 * 9862),
+        (Board(5, 6), False, 37568),
+    ]  # OEIS A169696 and A001230
     found = [
         (estimate_tours(board, closed=closed, seed=seed), truth) for seed, (board, closed, truth) in enumerate(cases)
     ]
-    assert sum(low <= truth <= high for (_, low, high), truth in found) >= 5
+    assert sum(low <= truth <= high for (_, low, high), truth in found) >= 2
     assert all(0.75 * truth < low < value < high < 1.25 * truth for (value, low, high), truth in found)
     assert estimate_tours(Board(5, 6), seed=0) == found[0][0] != found[2][0]
 

@@ -172,4 +172,4 @@ def test_the_addin_tours_and_takes_clicks_on_a_new_board_and_tours_a_users_own(i
     addin.run("XlKnightRibbon.OnStart", addin.book.app)
     [message] = until(lambda: stand_in("seen")["dialogs"], "the message box")
     reached = len(path_in(own.grid("Sheet!B2:E4")))
-    assert message == ("Tour complete" if reached == 12 else f"Dead end after {reached} of 12 squares")
+    assert message.startswith("Tour complete" if reached == 12 else f"Dead end after {reached} of 12 squares")

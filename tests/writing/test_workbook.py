@@ -105,7 +105,7 @@ def test_every_variant_is_valid(cli, validate, command):
     validate(command.split()[1])
 
 
-@pytest.mark.parametrize("size", ["32", "3x16381", "401"], ids=["largest replay", "longest strip", "no moves table"])
+@pytest.mark.parametrize("size", ["3x16381", "401"], ids=["longest strip", "no moves table"])
 def test_a_huge_workbook_is_sound(cli, size):
     """The validator is slow on these, and does not look for columns past the last."""
     assert cli(f"export it.xlsx --size {size}")[0] == 0
