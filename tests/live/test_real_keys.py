@@ -87,6 +87,8 @@ def test_start_in_a_read_only_workbook_says_so_at_once(window):
 
 
 def box_of(is_there):
+    if not is_there.any():  # the window is being painted
+        return np.zeros(4, int)
     rows, cols = (is_there.any(axis).nonzero()[0] for axis in (1, 0))
     return np.array([rows[0], cols[0], rows[-1] + 1, cols[-1] + 1])
 
@@ -107,13 +109,13 @@ def test_each_dot_is_in_its_square_and_the_panel_stays_put(window):
     def settings_end_at():
         return box_of(on_screen("F2E5C8", 0)[60:80, 850:])[3]
 
-    before = settings_end_at()
+    before = until(settings_end_at, "the settings to be painted")
     for size in (30, 20, 5):
         window.enter(Size=size, Delay=0, StartSquare="a1", Rule="roth")
         window.press("Start")
         assert window.ending().startswith("Tour complete")
         until(partial(is_centred, size), f"the path on the squares of {size}x{size}")
-        assert settings_end_at() == pytest.approx(before, abs=6)
+        until(lambda: abs(settings_end_at() - before) <= 6, "the settings to be where they were")
 
 
 def test_one_step_after_another_is_typed_into_an_export(screen, tmp_path):
