@@ -2,25 +2,19 @@ import json
 import re
 import shlex
 import zipfile
-from itertools import chain, pairwise
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import numpy as np
 import openpyxl
 import pypdfium2
 import pytest
-from openpyxl.formula import Tokenizer
-from openpyxl.utils import coordinate_to_tuple, range_boundaries
 
 from tests.oracle import assert_is_tour, path_in
 from tests.workbooks import named
-from xl_knight import Board, Square, export_tour, find_tour
-from xl_knight.addresses import cell_at
+from tests.writing.soundness import assert_sound
+from xl_knight import Board, export_tour, find_tour
 from xl_knight.live.hosts.calc.bridge import properties
-from xl_knight.tours.position import Position
-from xl_knight.writing.xlsx.board import Layout, draw_board
-from xl_knight.writing.xlsx.draft import Draft, Formula, set_widths
-from xl_knight.writing.xlsx.package import write_package
 
 VARIANTS = {
     "one square": "export it.xlsx --size 1",
@@ -38,52 +32,6 @@ VARIANTS = {
 
 def numbers(path):
     return [[cell.value for cell in row] for row in named(openpyxl.load_workbook(path), "Board")]
-
-
-def assert_sound(path):
-    """What Excel would ask to repair, and the validator lets pass."""
-    with zipfile.ZipFile(path) as archive:
-        assert len(archive.namelist()) == len(set(archive.namelist()))
-        trees = {name: ElementTree.fromstring(archive.read(name)) for name in archive.namelist() if name.endswith("ml")}
-    formats, looks = (len(trees["xl/styles.xml"].findall(f"{{*}}{tag}/*")) for tag in ("dxfs", "cellXfs"))
-    for name in trees["xl/workbook.xml"].findall(".//{*}definedName"):
-        assert re.fullmatch(r"[A-Za-z_][\w.]*", name.get("name"))
-        assert not re.fullmatch(r"[A-Za-z]{1,3}\d+|[RC]", name.get("name"))
-    for sheet in (tree for name, tree in trees.items() if name.startswith("xl/worksheets/")):
-        places = []
-        for row in sheet.iterfind("{*}sheetData/{*}row"):
-            place = (int(row.get("r")), 0)
-            places.append(place)
-            assert float(row.get("ht", 0)) <= 409
-            for cell in row:
-                place = coordinate_to_tuple(cell.get("r")) if cell.get("r") else (place[0], place[1] + 1)
-                places.append(place)
-                assert int(cell.get("s", 0)) < looks
-                assert (
-                    not len(cell) or not cell[0].tag.endswith("}f") or cell.findtext("{*}v") or cell.get("t") == "str"
-                )
-        assert places == sorted(set(places))
-        assert max((col for _, col in places), default=0) <= 16384
-        columns = [
-            col for span in sheet.iterfind("{*}cols/*") for col in range(int(span.get("min")), int(span.get("max")) + 1)
-        ]
-        assert columns == sorted(set(columns))
-        assert all(float(span.get("width", 0)) <= 255 for span in sheet.iterfind("{*}cols/*"))
-        assert all(int(rule.get("dxfId", -1)) < formats for rule in sheet.findall("{*}conditionalFormatting/{*}cfRule"))
-        for formula in chain(*(sheet.iter(sheet.tag.replace("worksheet", tag)) for tag in ("f", "formula"))):
-            kinds = [token.subtype for token in Tokenizer("=" + formula.text).items]
-            assert kinds.count("OPEN") == kinds.count("CLOSE")
-        merged = [
-            (row, col)
-            for left, top, right, bottom in (
-                range_boundaries(item.get("ref")) for item in sheet.findall("{*}mergeCells/*")
-            )
-            for row in range(top, bottom + 1)
-            for col in range(left, right + 1)
-        ]
-        assert len(merged) == len(set(merged))
-    for drawing in (tree for name, tree in trees.items() if name.startswith("xl/drawings/drawing")):
-        assert all(len(shape.get("descr")) > 20 for shape in drawing.findall(".//{*}cNvPr"))
 
 
 def assert_formulas_are_guarded(path):
@@ -305,57 +253,6 @@ def test_json_holds_the_facts_of_the_tour(cli, tmp_path):
         **{"format": "xl-knight tour", "version": 1, "rows": 5, "cols": 8, "start": "a1", "end": "b1"},
         **{"closed": False, "seed": 3, "options": "--size 5x8 --start a1 --end b1 --without h2,h1 --seed 3"},
     }
-
-
-def saved(draft, path):
-    with path.open("wb") as stream:
-        write_package(draft, stream)
-    assert_sound(path)
-    return openpyxl.load_workbook(path, data_only=True).active
-
-
-def test_a_sheet_takes_several_positions_a_later_change_and_a_boolean(tmp_path, validate):
-    draft, board = Draft("test"), Board(3, 4, ["d1"])
-    sheet = draft.sheet("Boards")
-    draw_board(draft, sheet, Layout(board, 2, 2, 40, 10), Position.of(board, {5: Square(0, 1)}))
-    draw_board(draft, sheet, Layout(board, 9, 3, 40, 10), Position.of(board, {1: Square(1, 0)}))
-    draft.put(sheet, cell_at(2, 2), Formula("1=1", True))
-    draft.put(sheet, cell_at(3, 2), False)
-    result = saved(draft, tmp_path / "it.xlsx")
-    assert [result[cell].value for cell in ("B2", "B3", "C2", "D2", "E4", "C10")] == [True, False, 5, None, "#", 1]
-    assert result["B2"].value is True
-    validate(tmp_path / "it.xlsx")
-
-
-def test_a_streamed_position_has_empty_free_squares_and_refuses_what_would_spoil_it(tmp_path):
-    board = Board(60, 60)
-
-    def drawn():
-        draft = Draft("test")
-        sheet = draft.sheet("Huge")
-        draw_board(draft, sheet, Layout(board, 2, 2, 40, 10), Position.of(board, {10: Square(0, 1)}))
-        return draft, sheet
-
-    draft, sheet = drawn()
-    assert [cell.value for cell in saved(draft, tmp_path / "it.xlsx")[2][:4]] == [60, None, 10, None]
-    with pytest.raises(ValueError, match="room for no more"):
-        draw_board(draft, sheet, Layout(board, 70, 2, 40, 10), Position.of(board))
-    draft, sheet = drawn()
-    draft.put(sheet, cell_at(3, 3), 1)
-    with pytest.raises(ValueError, match="written twice"):
-        saved(draft, tmp_path / "it.xlsx")
-
-
-def test_cells_and_widths_beside_a_streamed_board_are_written_once(tmp_path):
-    draft, board = Draft("test"), Board(60, 60)
-    sheet = draft.sheet("Huge")
-    draw_board(draft, sheet, Layout(board, 2, 2, 42, 10), Position.of(board))
-    for row in (1, 62):  # the rows of the frame
-        draft.put(sheet, cell_at(row, 64), "beside")
-    set_widths(sheet, 10, 70)
-    spans = saved(draft, tmp_path / "it.xlsx").column_dimensions.values()
-    assert_sound(tmp_path / "it.xlsx")
-    assert [(span.min, span.max, span.width) for span in spans][1:4] == [(2, 9, 6), (10, 10, 10), (11, 61, 6)]
 
 
 def test_the_moves_of_8x8_print_on_one_page_and_say_which_column_is_which(cli, in_calc, tmp_path):
