@@ -217,3 +217,9 @@ def test_every_way_out_of_a_conflict_leads_to_a_tour(cli):
             tried += 1
             assert cli(command(followed(options, suggestion)))[0] == 0, (command(options), message)
     assert tried > 14
+
+
+def test_a_way_out_of_a_conflict_keeps_no_rule_that_would_give_up(cli):
+    options = {"size": "3x8", "start": "d3", "rule": "ordered"}
+    assert cli(command(options))[0] == 3
+    assert suggestions_in(cli(command(options | {"scramble": True}))[2].strip()) == ["leave out --rule."]

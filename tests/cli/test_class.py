@@ -9,6 +9,7 @@ import openpyxl
 import pytest
 from openpyxl.chart import BarChart
 from openpyxl.comments import Comment
+from openpyxl.workbook.defined_name import DefinedName
 
 from tests.cli.test_marking import Pupil, report_rows, rows_of, solved
 from tests.oracle import DATA, squares_of
@@ -96,6 +97,15 @@ def test_the_best_copy_of_a_sheet_counts(cli, command):
     hand_in(pupil.types(0, entries[:5]).types(1, entries).types(2, entries[:9]), "a.xlsx")
     assert cli(MARK)[0] == 0
     assert [(row[0], row[4]) for row in marks()] == [("Ada", "Solved")]
+
+
+def test_a_copied_sheet_counts_beside_a_sheet_whose_name_is_lost(cli, to_fill):
+    pupil = solved(to_fill[:2], "Ada")
+    pupil.book.create_sheet("Rough").defined_names["Board"] = DefinedName("Board", attr_text="#REF!")
+    pupil.sheets[2] = pupil.book.copy_worksheet(pupil.sheets[2])
+    hand_in(pupil.types(2, to_fill[2]), "a.xlsx")
+    cli(MARK)
+    assert marks()[0][4::4] == ("Solved",) * 3
 
 
 def test_our_own_sheet_is_marked_after_calc_has_saved_it_as_csv(cli, to_fill, in_calc, tmp_path):

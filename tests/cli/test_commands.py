@@ -266,3 +266,9 @@ def test_a_calc_that_quits_as_it_starts_is_not_waited_for(uno, monkeypatch):
     monkeypatch.setattr(bridge, "_SECONDS_TO_ANSWER", 0.1)
     with subprocess.Popen(["true"]) as process, pytest.raises(OSError, match="Check that you can open it"):
         bridge.connect("nobody", process)
+
+
+def test_a_bad_time_limit_is_refused_even_where_nothing_is_searched(cli):
+    cli("export whole.csv --size 5")
+    status, _, message = cli("show --from whole.csv --time-limit -1")
+    assert (status, "not a time limit" in message) == (2, True)

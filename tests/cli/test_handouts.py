@@ -209,6 +209,20 @@ def test_each_page_of_a_pdf_has_puzzles_of_its_own(cli):
         assert len({" ".join(re.findall(r"\d+", board)[-60:]) for board in boards[:-1:2]}) == 8
 
 
+def test_a_printed_key_has_each_explanation_beside_its_own_board(cli):
+    cli("puzzle set.pdf --size 5 --count 3 --seed 1")
+    text = pypdfium2.PdfDocument(Path("set-key.pdf").read_bytes())[0].get_textpage()
+
+    def corners_of(words):
+        search = text.search(words, match_case=True)
+        return [text.get_charbox(index)[:2] for index, _ in iter(search.get_next, None)]
+
+    captions, explanations = corners_of("Puzzle "), corners_of("The first deductions")
+    heights = [y for pair in zip(captions, explanations, strict=True) for _, y in pair]
+    assert (len(heights), heights) == (6, sorted(heights, reverse=True))
+    assert min(x for x, _ in explanations) > max(x for x, _ in corners_of("25"))
+
+
 def test_a_closed_loop_is_one_puzzle_wherever_it_starts(cli, monkeypatch):
     """The 8 closed tours of 5x6 are 3 when turned and mirrored."""
     monkeypatch.setattr(making, "_TRIES", 20)

@@ -101,3 +101,12 @@ def test_squares_that_were_cut_away_get_their_shading_back(book, tmp_path, sourc
     book.perform("clear")
     after = pages_of(book.document, tmp_path)[0]
     assert ImageChops.difference(before, after).getbbox() is None
+
+
+def test_a_new_size_keeps_a_game_that_has_a_typed_step_ahead_of_it(sheet):
+    sheet.play((7, 0), (5, 1), is_new=True)
+    sheet.put(e4=20)
+    sheet.enter(Size="9")
+    sheet.perform("table")
+    rows = sheet.grid()
+    assert (len(rows), rows[8][0], rows[6][1], rows[5][4]) == (9, 1, "♞", 20)

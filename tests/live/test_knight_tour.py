@@ -6,7 +6,7 @@ from unittest import mock
 
 import openpyxl
 import pytest
-from openpyxl.styles import PatternFill
+from openpyxl.styles import Font, PatternFill
 
 from tests.hosts.driver import not_under_wine
 from tests.oracle import assert_is_tour, path_in, reference
@@ -64,6 +64,18 @@ def test_binding_clears_contents_keeps_formats_and_forgets_old_visits(in_host, t
     assert book.filled() == 0
     tour(knight)
     assert_is_tour(path_in(book.grid()), 6, 6)
+
+
+@not_under_wine
+def test_every_step_is_bold_on_a_board_that_was_bold_in_only_one_of_its_areas(in_host, tmp_path):
+    def edit(book, sheet):
+        for cell in sheet["A1:D1"][0]:
+            cell.font = Font(bold=True)
+
+    book = in_host(own_workbook(tmp_path / "own.xlsx", "A1:D1,A2:D3", title="Own", edit=edit))
+    knight = KnightTour(book.book.names["Board"].refers_to_range, delay=0)
+    knight.move_piece(*(book.book.sheets["Own"].range(cell) for cell in ("A2", "C3")))
+    assert [book.font(*square, "Own!A1:D3")[2] for square in ((1, 0), (2, 2), (1, 1))] == [True, True, False]
 
 
 def test_a_board_of_more_areas_than_an_address_can_list_has_holes(in_host, tmp_path):

@@ -111,3 +111,12 @@ def test_with_no_status_cell_a_refusal_exits_with_its_message_and_the_status_bar
     with pytest.raises(SystemExit, match=r"Square a8 \(cell A1\) holds 'mine'"):
         start_knights_tour()
     assert str(book.book.app.status_bar).lower() == "false"
+
+
+@pytest.mark.parametrize(("number", "macros"), [(2, []), (3, ["Functions"]), (4, ["Knight"])])
+def test_a_run_from_python_ends_by_recalculating_through_the_module_of_the_format(sheet, number, macros):
+    called = []
+    sheet.memory.app.run = lambda macro, _: called.append(macro.rpartition("!")[2])
+    sheet.type("xl-knight!B1", str(number))
+    sheet.perform("clear")
+    assert called == [f"{module}.RecalculateDeferred" for module in macros]

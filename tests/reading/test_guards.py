@@ -82,6 +82,7 @@ GRIDS = {
     "empty edges that are said to be free": (only(range(24), "", ",") + ",,,,\n", "--free-mark blank", 1, "23 of 30"),
     "a step rubbed out of aligned text": (grid().replace("13", "  "), "", 2, "stops short or has a gap"),
     "the given size settles a line beside": (only(range(9)) + "Then 20 21\n", "--size 5", 1, "8 of 25 squares"),
+    "a short row with the next step and a slip": (only(range(26)) + "26 2b\n", "", 2, "stops short at line 6"),
     "a sheet's name for a csv": (only(range(26), between=","), "--range Tour!A1:E5", 2, "with no sheet's name"),
     "a range of semicolons": (only(range(26), between=";"), "--range A1:E5", 0, B4_TO_A1),
 }
