@@ -41,7 +41,10 @@ def attach(call: argparse.Namespace) -> tuple[xw.Book, LauncherSheet] | None:
 
     Books are found by name and told apart by the run's id. A path would not do: on OneDrive it is a URL.
     """
-    candidates = _candidates_in_calc(call) if call.pipe else _candidates_in_excel(call)
+    if call.pipe:
+        candidates = [(book, book) for book in engine.books_of(bridge.connect(call.pipe)) if book.name == call.book]
+    else:
+        candidates = _candidates_in_excel(call)
     if not candidates:
         raise UnavailableError(f"The workbook {call.book} was not found among the open ones. Press Start again.")
     for book, holder in candidates:
@@ -50,10 +53,6 @@ def attach(call: argparse.Namespace) -> tuple[xw.Book, LauncherSheet] | None:
             if launcher.is_current():
                 return book, launcher
     return None
-
-
-def _candidates_in_calc(call: argparse.Namespace) -> list[tuple[xw.Book, xw.Book]]:
-    return [(book, book) for book in engine.books_of(bridge.connect(call.pipe)) if book.name == call.book]
 
 
 def _candidates_in_excel(call: argparse.Namespace) -> list[tuple[xw.Book, xw.Book]]:

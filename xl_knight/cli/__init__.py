@@ -11,7 +11,7 @@ import click
 
 from xl_knight.cli.help import Commands
 from xl_knight.cli.output import safe_streams
-from xl_knight.errors import KnightError, Wording
+from xl_knight.errors import KnightError
 from xl_knight.signals import EndedBySignal, signals_as_interrupts
 
 _INTERRUPTED = 130
@@ -55,7 +55,9 @@ def _run(arguments: Sequence[str] | None) -> int:
     try:
         return _invoke(arguments)
     except KnightError as error:
-        return _fail(error.worded(_wording()), error.exit_status)
+        from xl_knight.cli.options import FlagWording  # which loads the solver
+
+        return _fail(error.worded(FlagWording()), error.exit_status)
     except click.exceptions.NoArgsIsHelpError as error:
         return _fail(error.format_message(), 2)
     except click.UsageError as error:
@@ -69,12 +71,6 @@ def _run(arguments: Sequence[str] | None) -> int:
         if os.environ.get("XL_KNIGHT_TRACEBACK"):
             raise
         return _fail(f"Unexpected failure: {error!r}. Set XL_KNIGHT_TRACEBACK=1 for details.", 2)
-
-
-def _wording() -> Wording:
-    from xl_knight.cli.options import FlagWording  # which loads the solver
-
-    return FlagWording()
 
 
 def _fail(message: str, status: int) -> int:

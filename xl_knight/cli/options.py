@@ -46,6 +46,7 @@ hole_mark = click.option("--hole-mark", multiple=True, metavar="M", help="A mark
 free_mark = click.option("--free-mark", multiple=True, metavar="M", help="A mark that means a free square in the file.")
 area = click.option("--range", "area", metavar="B3:I10", help="Where the board is, in a workbook or a .csv.")
 moves = click.option("--moves", "as_moves", is_flag=True, help="List the squares in order, instead of the grid.")
+order = click.option("--order", metavar=VBA_ORDER, help="Which move wins a tie. Moves are numbered clockwise.")
 end = click.option("--end", metavar="SQUARE", help="The last square.")
 closed = click.option("--closed", is_flag=True, help="Finish one knight's move away from the start.")
 
@@ -85,7 +86,7 @@ tour_options = _all_of(
     click.option("--scramble", is_flag=True, help="Avoid the repeating pattern of a large tour."),
     click.option("--fewest", metavar="|".join(MEASURES), help="As few crossings or turns as a search can find."),
     click.option("--rule", metavar="NAME", help=f"Search by one rule: {', '.join(RULES)}."),
-    click.option("--order", metavar=VBA_ORDER, help="Which move wins a tie. Moves are numbered clockwise."),
+    order,
     seed,
     time_limit,
 )

@@ -15,7 +15,6 @@ from xl_knight.errors import InputError, quoted
 from xl_knight.tours.board import Board
 from xl_knight.tours.request import choose_seed
 from xl_knight.tours.rules.table import RULES, Rule, parse_rule
-from xl_knight.tours.rules.walk import VBA_ORDER
 from xl_knight.tours.study import SIZES, Batch, run_study
 from xl_knight.writing import seal
 from xl_knight.writing.saving import Target, require_suffix
@@ -33,7 +32,7 @@ from xl_knight.writing.text import table_lines
 )
 @click.option("--rules", default=",".join(RULES), metavar="NAME,NAME", help="The rules to compare.  [default: all]")
 @click.option("--trials", default=20, show_default=True, metavar="N", help="Runs of a random rule from each start.")
-@click.option("--order", metavar=VBA_ORDER, help="Which move wins a tie. Moves are numbered clockwise.")
+@options.order
 @options.seed
 @options.force
 def study(file: Path, sizes: str, rules: str, trials: int, order: str | None, seed: int | None, force: bool) -> None:

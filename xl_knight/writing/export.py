@@ -88,13 +88,9 @@ def _drawer(module: str, function: str) -> Drawer:
     return draw
 
 
-def picture_of(tour: Tour, look: Look) -> Picture:
-    return Picture(tour.position, f"Picture of {summary(tour)}", look)
-
-
 def _picture(draw: Drawer, is_ours: Callable[[Path], bool], limit: Limit, max_pixels: int = MAX_PIXELS) -> Format:
     def write(export: Export, stream: BinaryIO) -> None:
-        draw(picture_of(export.tour, export.look), stream)
+        draw(Picture(export.tour.position, f"Picture of {summary(export.tour)}", export.look), stream)
 
     return Format(write, is_ours, limit, draw=draw, max_pixels=max_pixels)
 

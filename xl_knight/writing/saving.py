@@ -11,7 +11,7 @@ from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
-from xl_knight.errors import InputError, UnavailableError
+from xl_knight.errors import InputError, UnavailableError, listed
 from xl_knight.writing import seal
 
 
@@ -122,6 +122,5 @@ def require_file(path: Path, way_out: str) -> None:
 def require_suffix(path: Path, *suffixes: str) -> str:
     suffix = path.suffix.lower()
     if suffix not in suffixes:
-        choice = suffixes[0] if len(suffixes) == 1 else f"{', '.join(suffixes[:-1])} or {suffixes[-1]}"
-        raise InputError(f"The name {path.name!r} must end in {choice}.")
+        raise InputError(f"The name {path.name!r} must end in {listed(suffixes, 'or')}.")
     return suffix

@@ -13,7 +13,7 @@ from xl_knight.live.buttons.undo_store import UndoStore
 from xl_knight.live.display import Display
 from xl_knight.live.hosts.extras import in_one_repaint
 from xl_knight.live.sheet.frame import Frame, entries_in
-from xl_knight.live.sheet.inspection import Contents, inspect_board
+from xl_knight.live.sheet.inspection import inspect_board
 from xl_knight.live.sheet.painter import refused_if_protected
 from xl_knight.live.sheet.regions import SheetRegion, as_raw
 from xl_knight.tours.cells.marks import HOLE_MARK
@@ -44,7 +44,10 @@ def redraw(panel: Panel, undo_store: UndoStore) -> bool:
             undo_store.frame = frame = Frame.around(panel.find_board_again()) or frame
         for cell, entry in undo_store.moves.items():
             region.sheet.range(str(cell)).raw_value = entry
-        _mend(frame, panel.frames() if is_new else None)
+        frame.relabel()
+        if is_new and (frames := panel.frames()):
+            frame.fit(frames)
+        frame.mark_the_gaps()
         if asked not in (None, size):
             panel.write("Size", "{}x{}".format(*size))
         frame.write_note(frame.note._replace(size=size))
@@ -55,13 +58,6 @@ def redraw(panel: Panel, undo_store: UndoStore) -> bool:
 def _require_no_new_size(panel: Panel, actual: Size) -> None:
     if panel.output("PathLine") and panel.size() not in (None, actual):
         raise InputError("Size cannot redraw a Board that was moved away from its labels. Move it back, or empty Size.")
-
-
-def _mend(frame: Frame, frames_to_fit: tuple[Area, Area] | None) -> None:
-    frame.relabel()
-    if frames_to_fit:
-        frame.fit(frames_to_fit)
-    frame.mark_the_gaps()
 
 
 def _area_for(region: SheetRegion, size: Size) -> Area:
@@ -130,11 +126,7 @@ def _clear_the_path(panel: Panel, undo_store: UndoStore, size: Size, was_reshape
     if not contents.typed or (was_reshaped and contents.left_by_run_before_resize):
         undo_store.set_aside(contents)
         Display(panel.book, contents, look, None, {}).clear()
-    else:
-        _require_steps_inside(contents, size)
-
-
-def _require_steps_inside(contents: Contents, size: Size) -> None:
+        return
     for square in contents.entries:
         if contents.board.rows - square.row > size[0] or square.col >= size[1]:
             raise InputError(

@@ -27,8 +27,8 @@ from xl_knight.tours.symmetry import Symmetry, symmetries_of
 
 # At one step, for machine words and for Python integers. Either takes under 1 GB.
 MAX_POSITIONS = 16_000_000
-_WORD_BITS = 64
 MAX_LARGE_POSITIONS = 4_000_000
+_WORD_BITS = 64
 _MIN_TO_FORECAST = 100_000  # positions
 _FAR_PAST = 30  # times the limit. A forecast is rough, and must not give up a count that would finish
 

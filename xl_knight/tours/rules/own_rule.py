@@ -96,32 +96,29 @@ class OwnMoves:
         self._name = name
 
     def __call__(self, walk: CellWalk) -> list[Cell]:
-        return _checked_moves(self._rule, self._name, walk)
+        legal = walk.moves()
+        if not legal:  # a rule may then use min or random.choice with no care for an empty list
+            return []
+        view = Walk(walk)
+        answer = self._rule(view)
+        if isinstance(answer, str | Square) or not isinstance(answer, Iterable):
+            raise InputError(
+                f"The rule {self._name} returned {quoted(answer)}, which is not a list of squares. "
+                "Return the moves to try, best first, such as walk.moves() or [square]."
+            )
+        moves = []
+        for square in answer:
+            cell = walk.cell(view.board.square(square)) if square in view.board else None
+            if cell is None or cell not in legal:
+                shown = quoted(square) if cell is None else view.board.name(square)
+                here = view.board.name(view.here)
+                choices = ", ".join(map(view.board.name, view.moves()))
+                raise InputError(
+                    f"The rule {self._name} chose {shown}, which is not a legal move from {here} at step "
+                    f"{view.step}. Return only squares from walk.moves(), which here are {choices}."
+                )
+            moves.append(cell)
+        return list(dict.fromkeys(moves))
 
     def __getstate__(self) -> dict[str, str]:
         return {"_name": self._name}
-
-
-def _checked_moves(rule: OwnRule, name: str, walk: CellWalk) -> list[Cell]:
-    legal = walk.moves()
-    if not legal:  # a rule may then use min or random.choice with no care for an empty list
-        return []
-    view = Walk(walk)
-    answer = rule(view)
-    if isinstance(answer, str | Square) or not isinstance(answer, Iterable):
-        raise InputError(
-            f"The rule {name} returned {quoted(answer)}, which is not a list of squares. "
-            "Return the moves to try, best first, such as walk.moves() or [square]."
-        )
-    moves = []
-    for square in answer:
-        cell = walk.cell(view.board.square(square)) if square in view.board else None
-        if cell is None or cell not in legal:
-            shown = quoted(square) if cell is None else view.board.name(square)
-            choices = ", ".join(map(view.board.name, view.moves()))
-            raise InputError(
-                f"The rule {name} chose {shown}, which is not a legal move from {view.board.name(view.here)} at step "
-                f"{len(walk.path)}. Return only squares from walk.moves(), which here are {choices}."
-            )
-        moves.append(cell)
-    return list(dict.fromkeys(moves))

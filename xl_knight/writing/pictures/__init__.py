@@ -1,1 +1,1 @@
-"""Pictures of a position. `scene` says what to draw, and `svg`, `raster` and `pdf` draw it."""
+"""Draws a `Scene` in the formats that need a library: `raster` uses Pillow, and `pdf` uses reportlab."""

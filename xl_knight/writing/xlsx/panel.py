@@ -241,8 +241,8 @@ class PanelDrawer:
             row = 1
             offset = pixels * self._scale
             while offset >= (step := self._height_of(row)):
-                row = row + 1
-                offset = offset - step
+                row += 1
+                offset -= step
             return row - 1, round(offset)
 
         return (*across(x), *down(y), *across(x + width), *down(y + height))

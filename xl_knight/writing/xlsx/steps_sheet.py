@@ -207,7 +207,7 @@ class StepsTable:
             score = f"1000*{exits}-IF({self.total('rule')}=3,({across})^2+({down})^2,0)"
             scores.append(_NO_MOVE if result is None else 1000 * result)
             row[_SCORES[jump]] = Formula(f'IF({exits}="",{_NO_MOVE},{score})', scores[-1])
-        tied = self._tied_jumps(index)
+        tied = "&".join(f'IF({self.at(name, index)}={best},"{jump}","")' for jump, name in enumerate(_SCORES, 1))
         return row | {
             "best": Formula(f"MIN({self.at(_SCORES[0], index)}:{self.at(_SCORES[-1], index)})", min(scores)),
             "ties": Formula(f'IF({best}={_NO_MOVE},"",{tied})', "".join(map(str, step.ties)) if step else ""),
@@ -218,11 +218,8 @@ class StepsTable:
     def _from_the_row_before(self, index: int) -> tuple[str, str, str]:
         """Return formulas for the knight's new place, and for the free squares and the generator before that move."""
         place, ties, pick, free, state = (self.at(one, index - 1) for one in ("place", "ties", "pick", "free", "state"))
-        return f'IF({ties}="",0,{place}+INDEX({self._offset_cells()},MID({ties},{pick},1)+0))', free, state
-
-    def _tied_jumps(self, index: int) -> str:
-        best = self.at("best", index)
-        return "&".join(f'IF({self.at(name, index)}={best},"{jump}","")' for jump, name in enumerate(_SCORES, 1))
+        offsets = self._table.area("offset", len(JUMPS))
+        return f'IF({ties}="",0,{place}+INDEX({offsets},MID({ties},{pick},1)+0))', free, state
 
     def _from_the_settings(self) -> tuple[str, str, str]:
         place = f'IF({self.total("problem")}="",INDEX({self.all("cell")},{self.total("first")}),0)'
@@ -247,9 +244,6 @@ class StepsTable:
             formula,
             f"{name} has the fewest exits." if count == 1 else f"{count} squares tie. The draw picks {name}.",
         )
-
-    def _offset_cells(self) -> str:
-        return f"{self.at('offset', 0)}:{self.at('offset', len(JUMPS) - 1)}"
 
     def _totals(self) -> dict[str, Formula]:
         given = self._settings

@@ -3,7 +3,7 @@
 The rows are made and compressed a batch at a time, so a million cells never sit in memory.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import IO, Any
 from xml.etree.ElementTree import Comment, Element, tostring
@@ -19,10 +19,6 @@ _BATCH_BYTES = 2 << 20
 
 def xml_of(element: "Element[Any]") -> bytes:
     return tostring(element, encoding="unicode").encode()
-
-
-def write_with_block(part: IO[bytes], sheet: Element, block: Block) -> None:
-    _write_while_compressing(part, _pieces(sheet, block))
 
 
 def _pieces(sheet: Element, block: Block) -> Iterator[bytes]:
@@ -61,12 +57,12 @@ def _among(row: Element, cells: bytes, area: Area) -> bytes:
     return b"".join([*before, cells, *after])
 
 
-def _write_while_compressing(part: IO[bytes], pieces: Iterable[bytes]) -> None:
-    """Compress one batch on a second core while the next is being made."""
+def write_with_block(part: IO[bytes], sheet: Element, block: Block) -> None:
+    """Write the sheet. One batch is compressed on a second core while the next is being made."""
     with ThreadPoolExecutor(1) as compressor:
         writing: Future[int] | None = None
         batch = bytearray()
-        for piece in pieces:
+        for piece in _pieces(sheet, block):
             batch += piece
             if len(batch) > _BATCH_BYTES:
                 if writing:

@@ -16,6 +16,7 @@ from xl_knight.tours.drawing.scene import Look, Scene
 from xl_knight.tours.features import description
 from xl_knight.tours.tour import Tour, summary
 from xl_knight.workbook_format import MIN_ZOOM
+from xl_knight.writing.pictures.raster import png_of
 from xl_knight.writing.text import for_a_shell, options_that_repeat
 from xl_knight.writing.xlsx.board import END_LOOK, START_LOOK, Layout, draw_board
 from xl_knight.writing.xlsx.close_up import SIDE, fill_close_up
@@ -43,7 +44,8 @@ def write_workbook(tour: Tour, file_name: str, stream: BinaryIO) -> None:
     if len(tour) > MAX_LINE_SQUARES and max(board.rows, board.cols) <= _MAX_PICTURED_SIDE:
         _add_picture(draft, tour)
     if replay:
-        _add_moves(draft, tour)
+        draft.table_sheet("Moves", ("Step", "Square", "From"), len(tour), _moves(tour))
+        fit_to_page(draft.book["Moves"], is_wide=False, is_one_page=len(tour) <= _MOVES_ON_A_PAGE)
     _add_about(draft, tour, file_name)
     if replay:
         replay.write(draft)
@@ -116,8 +118,6 @@ def _add_huge_board(draft: Draft, tour: Tour) -> None:
 
 def _add_picture(draft: Draft, tour: Tour) -> None:
     """Add the sheet Path, as a picture. A chart of so long a path would be too slow to open."""
-    from xl_knight.writing.pictures.raster import png_of  # only a large board needs Pillow's drawing
-
     scene = Scene(tour.position, Look())
     sheet = draft.sheet("Path")
     picture = Image(io.BytesIO(png_of(scene.size, scene.whole())))
@@ -143,11 +143,6 @@ def _facts(tour: Tour) -> str:
         origin and f"seed {origin.request.seed}",
     ]
     return "  ·  ".join(str(fact) for fact in facts if fact)
-
-
-def _add_moves(draft: Draft, tour: Tour) -> None:
-    draft.table_sheet("Moves", ("Step", "Square", "From"), len(tour), _moves(tour))
-    fit_to_page(draft.book["Moves"], is_wide=False, is_one_page=len(tour) <= _MOVES_ON_A_PAGE)
 
 
 def _moves(tour: Tour) -> Iterator[list[Value]]:

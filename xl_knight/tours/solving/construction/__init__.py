@@ -20,8 +20,8 @@ from xl_knight.tours.solving.reasons import impossibility_reason
 
 # Where an ear begins and ends, by the board's height. On four rows it covers half of the squares.
 EAR_ENDS = ((2, 0), (1, 0))
-_MAX_STORED_SIDE = 11  # of a loop, and the height of an ear
 HALF_EAR_ENDS = ((1, 1), (3, 0))
+_MAX_STORED_SIDE = 11  # of a loop, and the height of an ear
 LOOP_START = (1, 1)  # not a corner, so that no corner is both the first and the last square
 
 _CHUNK = 1 << 16  # jumps
