@@ -10,12 +10,14 @@ import pytest
 from tests.approval import digest
 from tests.oracle import DATA, assert_is_tour
 from xl_knight import Board, GaveUpError, find_tour, read_tour
+from xl_knight.tours.deadline import Deadline
+from xl_knight.tours.request import Request
 from xl_knight.tours.solving import annealing
 
 
 @pytest.fixture
 def briefly(monkeypatch):
-    monkeypatch.setattr(annealing, "MAX_STEPS", 30_000)
+    monkeypatch.setattr(annealing, "BASE_STEPS", 30_000)
 
 
 @pytest.fixture
@@ -72,7 +74,7 @@ def test_it_keeps_the_request_and_knows_its_own_count(briefly, annealers, seed):
 @pytest.mark.parametrize(("measure", "published"), [("crossings", 374), ("turns", 8 * 30 + 8)])
 def test_a_tenth_of_the_work_does_well_on_30x30(monkeypatch, measure, published):
     """374 is from Mamano's generator. Lines in one direction give 8n + 49 turns, and the best tours about 8n - 14."""
-    monkeypatch.setattr(annealing, "MAX_STEPS", 1_200_000)
+    monkeypatch.setattr(annealing, "BASE_STEPS", 1_200_000)
     assert getattr(find_tour(Board(30, 30), closed=True, fewest=measure, seed=1), measure) < published
 
 
@@ -82,14 +84,37 @@ def test_a_long_narrow_board_starts_from_lines(briefly, size):
     assert find_tour(size, fewest="turns", seed=1).turns < 6 * 200
 
 
+def test_a_change_cuts_a_move_between_two_turns_though_most_moves_are_straight():
+    board = Board(20)
+    budget = annealing.Budget(10**6, Deadline())
+    squares, _ = annealing.tour_of_lines(Request(board, closed=True), "turns", random.Random(1), budget)
+    loop = [squares[-1], *squares, squares[0]]
+    turns = {b for (a, b), (_, c) in pairwise(pairwise(loop)) if (a[0] + c[0], a[1] + c[1]) != (2 * b[0], 2 * b[1])}
+    scored = annealing.ScoredPath(board, "turns", squares, (), random.Random(1), budget)
+    scored.use(scored.closing_move())
+    cuts = [scored.costliest_of(60)[0] for _ in range(30)]
+    assert sum({one, other} <= turns for one, other in pairwise(squares)) < len(board) / 2
+    assert all({squares[at - 1], squares[at]} <= turns for at in cuts)
+
+
 def test_a_long_narrow_board_is_annealed_all_over(briefly, annealers):
     assert_is_tour(list(find_tour("11x140", closed=True, fewest="crossings", seed=1)), 11, 140, closed=True)
     assert {annealer.squares for annealer in annealers} == {11 * 140}
 
 
+@pytest.mark.parametrize("size", ["3x130", "130x3", "4x130", "130x4", "4x9"])
+@pytest.mark.parametrize("measure", ["crossings", "turns"])
+def test_the_narrowest_boards_keep_their_ends_and_lose_nothing(briefly, size, measure):
+    model = find_tour(size, seed=1)
+    tour = find_tour(size, model[0], model[-1], seed=1, fewest=measure)
+    assert_is_tour(list(tour), model.board.rows, model.board.cols)
+    assert (tour[0], tour[-1]) == (model[0], model[-1])
+    assert by_geometry(tour)[measure] <= by_geometry(model)[measure]
+
+
 @pytest.mark.parametrize("measure", ["crossings", "turns"])
 def test_a_round_cools(monkeypatch, measure):
-    monkeypatch.setattr(annealing, "MAX_STEPS", 400_000)
+    monkeypatch.setattr(annealing, "BASE_STEPS", 400_000)
     chances, cool, work = [], annealing._Annealer.cool, annealing._Annealer.work
     monkeypatch.setattr(annealing._Annealer, "cool", lambda *both: chances.clear() or cool(*both))
     monkeypatch.setattr(annealing._Annealer, "work", lambda *both: chances.append(both[1]) or work(*both))
@@ -149,17 +174,17 @@ def test_stored_exports_are_read_and_come_back_by_from(cli):
 @pytest.mark.parametrize(
     ("options", "expected"),
     [
-        ({"board": 7, "fewest": "crossings"}, "384ce7dd"),
-        ({"board": 16, "fewest": "turns", "closed": True}, "7b12816d"),
-        ({"board": "20x14", "fewest": "crossings", "start": "c3"}, "e6453c5f"),
+        ({"board": 7, "fewest": "crossings"}, "ef73e094"),
+        ({"board": 16, "fewest": "turns", "closed": True}, "cdba09ef"),
+        ({"board": "20x14", "fewest": "crossings", "start": "c3"}, "7fe81ee9"),
         ({"board": 6, "fewest": "turns", "start": "a1", "end": "b3"}, "ab63acb6"),
-        ({"board": Board(15, 24, ["g7", "h7"]), "fewest": "turns", "end": "a1"}, "2a80f7b7"),
-        ({"board": "5x300", "fewest": "turns"}, "4b5b36be"),
+        ({"board": Board(15, 24, ["g7", "h7"]), "fewest": "turns", "end": "a1"}, "0c8cd52f"),
+        ({"board": "5x300", "fewest": "turns"}, "538b3937"),
     ],
 )
 def test_a_seed_gives_the_same_tour_on_any_machine(monkeypatch, options, expected):
     """Each hash is from Python 3.11 on Linux. A new tuning changes them, and then needs a line in the changelog."""
-    monkeypatch.setattr(annealing, "MAX_STEPS", 130_000)
+    monkeypatch.setattr(annealing, "BASE_STEPS", 130_000)
     assert digest(find_tour(**options, seed=1).names) == expected
 
 

@@ -1,6 +1,6 @@
 """Improves a tour towards the fewest crossings or turns, by simulated annealing over Pósa's rotations.
 
-A change cuts the tour somewhere, and rotates one loose end until it meets the other again. Meanwhile the tour's own
+A change cuts a costly move, and rotates one loose end until it meets the other again. Meanwhile the tour's own
 ends count as joined. Where an end is free, some changes move that instead. A change that makes the tour worse is
 undone, except with a probability that falls as the work goes on.
 
@@ -17,11 +17,10 @@ import numpy as np
 from xl_knight.tours.board import Route, Square, route_through, squares_along
 from xl_knight.tours.deadline import Deadline
 from xl_knight.tours.request import Measure, Request
-from xl_knight.tours.solving.annealing.lines import is_a_strip, tour_of_lines
+from xl_knight.tours.solving.annealing.lines import kind_of_board, tour_of_lines
 from xl_knight.tours.solving.annealing.scored_path import MAX_CHANGE, Budget, ScoredPath, acceptance_probabilities
 
-MAX_STEPS = 13_000_000
-_SQUARES_TO_DOUBLE_THE_STEPS = 5500  # of a strip, which is annealed all over and so needs more
+BASE_STEPS = 13_000_000
 _STEPS_FOR_A_PAIR = 1200  # of squares, on a board that is too small to need them all
 _STEPS_FOR_A_SQUARE = 7000  # in one round from hot to cold
 _STEPS_AT_ONE_TEMPERATURE = 20_000
@@ -36,19 +35,22 @@ class _Tuning(NamedTuple):
     hot: float  # the probability of accepting what costs one more, at the beginning of a round
     cold: float  # and at its end
     steps_to_meet: int  # after which a change is given up
+    tournament: int  # moves that are drawn at random, of which a change cuts the costliest
+    squares_to_double: int = 40_000  # a board this large would get twice the steps
     trials: int = 1  # first tours, of which the best gets the rest of the round
     share_to_burn_in: float = 0  # of the round, for each trial
     share_to_cool: float = 0
 
 
 _TUNING = {
-    "crossings": _Tuning(0.72, 0.22, steps_to_meet=200, trials=3, share_to_cool=0.02),
-    "turns": _Tuning(0.2, 0.05, steps_to_meet=600, trials=2, share_to_burn_in=0.1, share_to_cool=0.1),
+    "crossings": _Tuning(0.72, 0.22, steps_to_meet=200, tournament=4, trials=4, share_to_cool=0.02),
+    "turns": _Tuning(0.22, 0.06, steps_to_meet=600, tournament=8, trials=3, share_to_burn_in=0.04, share_to_cool=0.015),
 }
-# A strip has no middle for a flaw to wind round, so it gains more from many small changes than from trials.
-_TUNING_FOR_A_STRIP = {
-    "crossings": _Tuning(0.5, 0.18, steps_to_meet=400),
-    "turns": _Tuning(0.12, 0.03, steps_to_meet=150),
+# With no middle for a flaw to wind round, these need no trials. A strip is annealed all over, which takes more steps.
+_TUNING_FOR_NARROW_BOARDS = {
+    ("strip", "crossings"): _Tuning(0.68, 0.24, steps_to_meet=200, tournament=16, squares_to_double=7000),
+    ("strip", "turns"): _Tuning(0.12, 0.03, steps_to_meet=150, tournament=8, squares_to_double=7000),
+    ("four wide", "crossings"): _Tuning(0.35, 0.15, steps_to_meet=600, tournament=4),
 }
 
 
@@ -65,11 +67,8 @@ def anneal(request: Request, measure: Measure, route: Route, deadline: Deadline)
         return anneal(replace(request, steps={1: request.end}), measure, route[::-1], deadline)[::-1].copy()
     source = random.Random(f"fewest {request.seed}")
     tour = squares_along(board, route)
-    tuning = _TUNING[measure]
-    most_steps = MAX_STEPS
-    if is_a_strip(board):
-        tuning = _TUNING_FOR_A_STRIP[measure]
-        most_steps += MAX_STEPS * len(board) // _SQUARES_TO_DOUBLE_THE_STEPS
+    tuning = _TUNING_FOR_NARROW_BOARDS.get((kind_of_board(board), measure), _TUNING[measure])
+    most_steps = BASE_STEPS + BASE_STEPS * len(board) // tuning.squares_to_double
     budget = Budget(min(most_steps, _STEPS_FOR_A_PAIR * len(board) ** 2), deadline)
 
     def start() -> _Annealer:
@@ -163,10 +162,7 @@ class _Annealer:
         """Return whether the loose ends met again. For the first `free_steps`, they pass each other by."""
         scored = self._scored
         path = scored.path
-        move = None
-        while move is None:  # a run through the middle cannot be cut
-            at = 1 + int(scored.source.random() * (len(path) - 1))
-            move = scored.move_to[path[at - 1]].get(path[at])
+        at, move = scored.costliest_of(self._tuning.tournament)
         scored.drop(move)
         scored.path = path[at:] + path[:at]
         if free_steps:

@@ -9,6 +9,7 @@ The lines are fixed in the middle of the board. Near the rim, bipartite matching
 import random
 from dataclasses import replace
 from itertools import product
+from typing import Literal
 
 from xl_knight.tours.board import Board, Square
 from xl_knight.tours.features import Jump
@@ -17,18 +18,24 @@ from xl_knight.tours.solving.annealing.scored_path import Budget
 from xl_knight.tours.solving.hamiltonian import SentinelGraph, rematch_around_small_cycles
 from xl_knight.tours.solving.two_factor import two_factor
 
+BoardKind = Literal["wide", "strip", "four wide", "small"]
+
 _MIN_SIDE = 14
-_MIN_SIDE_OF_A_STRIP = 5
-_MIN_SQUARES_OF_A_STRIP = 1500  # too many for annealing alone to straighten
+_MIN_LENGTH_OF_A_STRIP = 120  # too long for annealing alone to straighten
 _RIMS = {"crossings": (4, 4, 5, 6), "turns": (5, 5, 6, 7)}  # the width of the rim, for each try
 _NARROWER = 1  # parallel lines need less room to turn at the edges that they meet steeply
 _CORNER = 2  # but the full room round the square so far in from each corner
 _STEPS_FOR_A_SQUARE = 25  # what a try is charged
 
 
-def is_a_strip(board: Board) -> bool:
-    """Return whether the board is long, and so narrow that it is nearly all rim."""
-    return _MIN_SIDE_OF_A_STRIP <= min(board.rows, board.cols) < _MIN_SIDE and len(board) >= _MIN_SQUARES_OF_A_STRIP
+def kind_of_board(board: Board) -> BoardKind:
+    """Return its kind, which decides how it is annealed. A strip is long, and so narrow that it is nearly all rim."""
+    width, length = sorted((board.rows, board.cols))
+    if width >= _MIN_SIDE:
+        return "wide"
+    if length >= _MIN_LENGTH_OF_A_STRIP:
+        return "strip"
+    return "four wide" if width == 4 else "small"
 
 
 def tour_of_lines(
@@ -36,16 +43,23 @@ def tour_of_lines(
 ) -> tuple[list[Square], set[Square]] | None:
     """Return a tour and the squares to keep fixed, or None if the board is too narrow or the lines do not join up."""
     board = request.board
+    # A tour of four ranks covers one half of the squares before the other, and lines do not help it.
+    if kind_of_board(board) not in ("wide", "strip") or 4 in (board.rows, board.cols):
+        return None
     deadline = budget.deadline
     apart = {*request.steps.values(), *board.without}
     if request.closed and not request.start:
         request = replace(request, steps={1: next(iter(board))})
-    for rim in _RIMS[measure] if min(board.rows, board.cols) >= _MIN_SIDE or is_a_strip(board) else ():
+    for rim in _RIMS[measure]:
         budget.left -= _STEPS_FOR_A_SQUARE * len(board)
         way = source.choice((1, -1))
         jump = (2, way) if board.rows > board.cols else (1, 2 * way)
-        middle = _middle(board, apart, rim, jump if measure == "crossings" else (1, 1))
-        odd_class = source.randrange(5) if measure == "turns" else None
+        if measure == "turns":
+            middle = _middle(board, apart, rim, (1, 1))
+            odd_class = source.randrange(5)
+        else:
+            middle = _middle(board, apart, rim, jump)
+            odd_class = None
         problem = SentinelGraph(request, source, deadline)
         along_lines = []
         for one, other in _straight_moves(set(board) - set(request.steps.values()), jump, odd_class):
@@ -55,7 +69,7 @@ def tour_of_lines(
         edges = two_factor(problem.graph, problem.colours, problem.fixed, deadline, along_lines)
         if edges and (cycle := rematch_around_small_cycles(problem, edges, source, deadline)):
             # On a strip 10 or 11 wide, a fixed middle can leave far more crossings. So none is fixed on any strip.
-            return problem.tour_along(cycle), set() if is_a_strip(board) else middle
+            return problem.tour_along(cycle), set() if kind_of_board(board) == "strip" else middle
     return None
 
 

@@ -111,6 +111,17 @@ class ScoredPath:
         path = self.path[at:] + self.path[:at]
         self.path = first + path[:0:-1] if path[1] == last else path
 
+    def costliest_of(self, count: int) -> tuple[int, Move]:
+        """Draw `count` moves of the path at random. Return the index at which the costliest ends, and that move."""
+        path = self.path
+        drawn: list[tuple[int, Move]] = []
+        while len(drawn) < count:
+            at = 1 + int(self.source.random() * (len(path) - 1))
+            if (move := self.move_to[path[at - 1]].get(path[at])) is not None:  # a run through the middle cannot be cut
+                drawn.append((at, move))
+        self.budget.left -= count - 1
+        return max(drawn, key=lambda pair: self.weight * self.partner_counts[pair[1]])
+
     def closing_move(self) -> Move | None:
         return self.move_to[self.path[-1]].get(self.path[0])
 
