@@ -28,16 +28,21 @@ def annealers(monkeypatch):
     return seen
 
 
-def by_geometry(tour):
-    def side(one, other, point):
-        return (other[0] - one[0]) * (point[1] - one[1]) - (other[1] - one[1]) * (point[0] - one[0])
+def cross_product(one, other, point):
+    return (other[0] - one[0]) * (point[1] - one[1]) - (other[1] - one[1]) * (point[0] - one[0])
 
+
+def by_geometry(tour):
     squares = [*tour, *tour[:2]] if tour.is_closed else list(tour)
     moves = list(pairwise(squares))[: len(tour)]
     crossings = sum(
-        side(a, b, c) * side(a, b, d) < 0 > side(c, d, a) * side(c, d, b) for (a, b), (c, d) in combinations(moves, 2)
+        cross_product(a, b, c) * cross_product(a, b, d) < 0 > cross_product(c, d, a) * cross_product(c, d, b)
+        for (a, b), (c, d) in combinations(moves, 2)
     )
-    return {"crossings": crossings, "turns": sum(side(a, b, c) != 0 for (a, b), (_, c) in pairwise(pairwise(squares)))}
+    return {
+        "crossings": crossings,
+        "turns": sum(cross_product(a, b, c) != 0 for (a, b), (_, c) in pairwise(pairwise(squares))),
+    }
 
 
 @pytest.mark.slow
@@ -89,7 +94,7 @@ def test_a_change_cuts_a_move_between_two_turns_though_most_moves_are_straight()
     budget = annealing.Budget(10**6, Deadline())
     squares, _ = annealing.tour_of_lines(Request(board, closed=True), "turns", random.Random(1), budget)
     loop = [squares[-1], *squares, squares[0]]
-    turns = {b for (a, b), (_, c) in pairwise(pairwise(loop)) if (a[0] + c[0], a[1] + c[1]) != (2 * b[0], 2 * b[1])}
+    turns = {b for (a, b), (_, c) in pairwise(pairwise(loop)) if cross_product(a, b, c) != 0}
     scored = annealing.ScoredPath(board, "turns", squares, (), random.Random(1), budget)
     scored.use(scored.closing_move())
     cuts = [scored.costliest_of(60)[0] for _ in range(30)]

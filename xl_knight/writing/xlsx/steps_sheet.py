@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
+from xl_knight.errors import listed
 from xl_knight.tours.board import JUMPS, Board, Square, is_dark
 from xl_knight.tours.rules.table import ordered
 from xl_knight.tours.rules.walk import VBA_ORDER, CellWalk
@@ -264,7 +265,7 @@ class StepsTable:
             ),
             f"{squares}=0": "Holes leaves no square. Take some out.",
             f"{seed}<0": "Seed cannot be read. Give a whole number from 0, of at most 15 digits.",
-            f"{rule}=0": f"Rule cannot be read. Choose {RULE_NAMES[0]}, {RULE_NAMES[1]} or {RULE_NAMES[2]}.",
+            f"{rule}=0": f"Rule cannot be read. Choose {listed(RULE_NAMES, 'or')}.",
             f"NOT(AND(LEN({order})=8,{has_each_digit}))": (
                 f"Order cannot be read. Give the digits 1 to 8 once each, such as {VBA_ORDER}."
             ),

@@ -43,8 +43,9 @@ def tour_of_lines(
 ) -> tuple[list[Square], set[Square]] | None:
     """Return a tour and the squares to keep fixed, or None if the board is too narrow or the lines do not join up."""
     board = request.board
+    kind = kind_of_board(board)
     # A tour of four ranks covers one half of the squares before the other, and lines do not help it.
-    if kind_of_board(board) not in ("wide", "strip") or 4 in (board.rows, board.cols):
+    if kind not in ("wide", "strip") or 4 in (board.rows, board.cols):
         return None
     deadline = budget.deadline
     apart = {*request.steps.values(), *board.without}
@@ -69,7 +70,7 @@ def tour_of_lines(
         edges = two_factor(problem.graph, problem.colours, problem.fixed, deadline, along_lines)
         if edges and (cycle := rematch_around_small_cycles(problem, edges, source, deadline)):
             # On a strip 10 or 11 wide, a fixed middle can leave far more crossings. So none is fixed on any strip.
-            return problem.tour_along(cycle), set() if kind_of_board(board) == "strip" else middle
+            return problem.tour_along(cycle), set() if kind == "strip" else middle
     return None
 
 

@@ -119,7 +119,7 @@ class ScoredPath:
             at = 1 + int(self.source.random() * (len(path) - 1))
             if (move := self.move_to[path[at - 1]].get(path[at])) is not None:  # a run through the middle cannot be cut
                 drawn.append((at, move))
-        self.budget.left -= count - 1
+        self.budget.left -= count - 1  # a draw takes about a step, and the first is part of a change's upkeep
         return max(drawn, key=lambda pair: self.weight * self.partner_counts[pair[1]])
 
     def closing_move(self) -> Move | None:
