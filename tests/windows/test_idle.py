@@ -14,7 +14,7 @@ LONGER_THAN_A_HEARTBEAT = 5.5
 
 
 def test_ctrl_z_removes_a_hole_and_start_then_tours_the_board(book, stand_in):
-    book.enter(Delay=0, Rule="farthest")
+    book.enter(Delay=0, Rule="farthest", Seed=4)
     writes = stand_in("seen")["writes"]
     book.click(1, 1)
     stand_in("type_and_enter", "#")
