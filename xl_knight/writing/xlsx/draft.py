@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from html import escape
-from itertools import pairwise
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from openpyxl import Workbook
@@ -14,7 +14,6 @@ from openpyxl.drawing.xdr import XDRPositiveSize2D
 from openpyxl.formatting.rule import Rule
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Protection, Side
 from openpyxl.styles.differential import DifferentialStyle
-from openpyxl.utils import column_index_from_string
 from openpyxl.utils.indexed_list import IndexedList
 from openpyxl.utils.units import pixels_to_EMU
 from openpyxl.workbook.defined_name import DefinedName
@@ -142,6 +141,7 @@ class Sheet:
         self.text_boxes: list[str] = []  # as XML
         self.chart_texts: list[str] = []  # these two are alt texts
         self.picture_texts: list[str] = []
+        self._columns: dict[int, dict[str, Any]] = {}
 
     def put(self, area: Area, value: Value | Formula, **looks: object) -> None:
         """Write one value over `area`, merging it if it is more than a cell."""
@@ -196,16 +196,13 @@ class Sheet:
         self.api.add_image(picture, place)
         self.picture_texts.append(alt_text)
 
-    def hide_column(self, col: int, is_hidden: bool = True) -> None:
-        self.api.column_dimensions[column_letters(col)].hidden = is_hidden
+    def hide_column(self, col: int) -> None:
+        self.set_widths(col, _USUAL_WIDTH, hidden=True)
 
     def corner_of(self, col: int, row: int) -> tuple[float, float]:
         """Return how many pixels lie to the left of so many columns, and above so many rows."""
-        across = 0.0
-        for letters, span in self.api.column_dimensions.items():
-            first = span.min or column_index_from_string(letters)
-            if not span.hidden:
-                across += max(0, min(span.max or first, col) + 1 - first) * span.width * _PIXELS_PER_DIGIT
+        columns = (column for number, column in self._columns.items() if number <= col and not column.get("hidden"))
+        across = sum(column["width"] * _PIXELS_PER_DIGIT for column in columns)
         lines = (line for number, line in self.api.row_dimensions.items() if number <= row and not line.hidden)
         return across, sum(line.height or 0 for line in lines) / POINTS_PER_PIXEL
 
@@ -224,27 +221,9 @@ class Sheet:
             setattr(cell, name, value)
         return cell
 
-    def set_widths(self, first: int, pixels: float, count: int = 1) -> None:
-        """Set the widths of `count` columns. They are stored as spans, and spans that overlap would spoil the file."""
-        last = first + count - 1
-        spans = self.api.column_dimensions
-
-        def store(low: int, high: int, width: float) -> None:
-            span = spans[column_letters(low)]
-            span.min = low
-            span.max = high
-            span.width = width
-
-        for letters, span in list(spans.items()):
-            low = span.min
-            high = span.max
-            if low and high and low <= last and high >= first:
-                del spans[letters]
-                if low < first:
-                    store(low, first - 1, span.width)
-                if high > last:
-                    store(last + 1, high, span.width)
-        store(first, last, pixels / _PIXELS_PER_DIGIT)
+    def set_widths(self, first: int, pixels: float, count: int = 1, **looks: object) -> None:
+        """Set the widths of `count` columns. `looks` are for their empty cells."""
+        self._columns |= {col: {"width": pixels / _PIXELS_PER_DIGIT, **looks} for col in range(first, first + count)}
 
     def set_heights(self, first: int, *pixels: float) -> None:
         for row, height in enumerate(pixels, first):
@@ -290,27 +269,25 @@ class Sheet:
 
         A sheet that shows its grid gets that only under text whose colour is set.
         """
-        paper = fill(style.PAPER)
-        model: Any = self.styled_cell(fill=paper)
+        model: Any = self.styled_cell(fill=fill(style.PAPER))
         is_plain = self.api.sheet_view.showGridLines
         cell: Any
         for cell in self.api._cells.values():
             if not is_plain or (cell.has_style and cell.font.color):
                 cell._style = cell._style or copy(model._style)
                 cell._style.fillId = cell._style.fillId or model._style.fillId  # the public way is ten times as slow
-        if not is_plain:
-            self._fill_columns(paper)
 
-    def _fill_columns(self, paper: PatternFill) -> None:
-        for span in self.api.column_dimensions.values():
-            span.reindex()
-        spans = sorted((span.min or 0, span.max or 0) for span in self.api.column_dimensions.values())
-        last = min(MAX_COLS, max([self.api.max_column, *(high for _, high in spans)]) + _PAPER_MARGIN)
-        for (_, before), (after, _) in pairwise([(0, 0), *spans, (last + 1, 0)]):
-            if after > before + 1:
-                self.set_widths(before + 1, _USUAL_WIDTH, after - before - 1)
-        for span in self.api.column_dimensions.values():
-            span.fill = paper
+    def store_columns(self) -> None:
+        """Give openpyxl the columns, with equal neighbours as one span. Call this last."""
+        usual: dict[str, Any] = {"width": _USUAL_WIDTH / _PIXELS_PER_DIGIT}
+        if not self.api.sheet_view.showGridLines:
+            usual["fill"] = fill(style.PAPER)
+        last = min(MAX_COLS, max([self.api.max_column, *self._columns]) + _PAPER_MARGIN)
+        for looks, run in groupby(range(1, last + 1), lambda col: self._columns.get(col, {})):
+            cols = list(run)
+            span = self.api.column_dimensions[column_letters(cols[0])]
+            for name, value in {**usual, **looks, "min": cols[0], "max": cols[-1]}.items():
+                setattr(span, name, value)
 
 
 class Draft:

@@ -118,8 +118,7 @@ def _add_steps(sheet: Sheet, table: StepsTable, tour_sheet: str) -> None:
     sheet.put_headings(FIRST_ROW - 1, ["Step", "Square", *jumps, "Draw", "The next move"])
     sheet.set_widths(1, 58, len(VISIBLE) - 1)
     sheet.set_widths(len(VISIBLE), 340)
-    sheet.set_widths(len(VISIBLE) + 1, 58, len(COLUMNS) - len(VISIBLE))
-    sheet.hide_column(len(VISIBLE) + 1)
+    sheet.set_widths(len(VISIBLE) + 1, 58, len(COLUMNS) - len(VISIBLE), hidden=True)
     rows = Area(FIRST_ROW, 1, FIRST_ROW + table.rows - 1, len(COLUMNS))
     sheet.stream(rows, table.entries(), is_centred=True)
     first = f"C{FIRST_ROW}"

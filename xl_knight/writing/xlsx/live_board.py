@@ -12,7 +12,7 @@ from openpyxl.styles import Alignment, Font
 from openpyxl.styles.differential import DifferentialStyle
 
 from xl_knight import style
-from xl_knight.addresses import Area, cell_at, column_letters
+from xl_knight.addresses import Area, cell_at
 from xl_knight.tours.board import Board, column_name
 from xl_knight.tours.cells.marks import BEST_MARK, HOLE_MARK, LEGAL_MARK
 from xl_knight.workbook_format import FRAME_PIXELS, MAX_PATH_SQUARES, MIN_ROOM, SQUARE_FORMAT, FrameNote, Geometry
@@ -76,17 +76,11 @@ class LiveBoard:
         board = self._board
         geometry = self.geometry
         for edge in (frame.left, frame.right):
-            sheet.set_widths(edge, FRAME_PIXELS * geometry.scale * self._stretch)
-            sheet.hide_column(edge, not cols)
-        for first, count, is_hidden in (
-            (frame.left + 1, cols, False),
-            (frame.left + 1 + cols, frame.cols - 2 - cols, True),
-        ):
-            if count:
-                sheet.set_widths(first, geometry.square * self._stretch, count)
-                # The columns hold the look of the squares, so that a large board needs no cells.
-                for name, value in {**square_look, "hidden": is_hidden}.items():
-                    setattr(sheet.api.column_dimensions[column_letters(first)], name, value)
+            sheet.set_widths(edge, FRAME_PIXELS * geometry.scale * self._stretch, hidden=not cols)
+        # The columns hold the look of the squares, so that a large board needs no cells.
+        width = geometry.square * self._stretch
+        sheet.set_widths(frame.left + 1, width, cols, **square_look)
+        sheet.set_widths(frame.left + 1 + cols, width, frame.cols - 2 - cols, hidden=True, **square_look)
         look = {
             "font": font(geometry.label_points, style.LIGHT, True),
             "fill": fill(style.FRAME),

@@ -97,6 +97,7 @@ def write_package(draft: Draft, stream: BinaryIO) -> None:
     if draft.is_new:
         for sheet in draft.sheets.values():
             sheet.lay_paper()
+            sheet.store_columns()
     saved = io.BytesIO()
     _WriterInMemory(draft.book, zipfile.ZipFile(saved, "w")).save()
     parts = Parts(saved)
