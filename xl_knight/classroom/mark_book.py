@@ -158,10 +158,9 @@ def _outcome(result: Marked) -> str:
 def _add_marks(draft: Draft, tasks: Sequence[Task], boards: Sequence[str]) -> Sheet:
     sheet = draft.add_sheet(MARKS)
     to_fill = [len(task.grid.board) - len(task.given) for task in tasks]
-    sheet.put(cell_at(1, 1), "Marks", font=font(18, bold=True))
     note = "Given squares do not count. The sheet Faults lists the mistakes. Put comments on the right."
-    sheet.put(cell_at(2, 1), note, font=font(10, style.MUTED), alignment=aligned("left"))
-    sheet.set_heights(1, 36, 20, 8, ROW_PIXELS, ROW_PIXELS)
+    sheet.put_title(1, "Marks", note)
+    sheet.set_heights(2, 20, 8, ROW_PIXELS, ROW_PIXELS)
     for col, heading in enumerate(("Name", "File"), 1):
         sheet.put(Area(TOP - 2, col, TOP - 1, col), heading, **HEADING_LOOK)
         sheet.set_widths(col, FAULT_COLUMNS[heading])

@@ -172,6 +172,13 @@ class Sheet:
 
         self.add_block(Block(area, ((None, xml(*row)) for row in enumerate(rows, area.top))))
 
+    def put_title(self, col: int, title: str, *notes: str, scale: float = 1) -> None:
+        """Write a title in the first row, and a note in each row under it."""
+        self.set_heights(1, 34 * scale)
+        self.put(cell_at(1, col), title, font=font(18 * scale, bold=True), alignment=aligned("left"))
+        for row, note in enumerate(notes, 2):
+            self.put(cell_at(row, col), note, font=font(10 * scale, style.MUTED), alignment=aligned("left"))
+
     def put_headings(self, row: int, headings: Iterable[Value | Formula]) -> None:
         """Write a row of headings that stays in view, and is printed on every page."""
         for col, heading in enumerate(headings, 1):

@@ -103,15 +103,7 @@ def _put_numbers(screen: ReplayScreen, table: StepsTable, board: Board) -> None:
 
 
 def _add_steps(sheet: Sheet, table: StepsTable, tour_sheet: str) -> None:
-    sheet.set_heights(1, 32)
-    sheet.put(
-        cell_at(1, 1),
-        f"Why each move on the sheet {tour_sheet} was chosen",
-        font=font(16, bold=True),
-        alignment=aligned("left"),
-    )
-    for row, line in enumerate(_EXPLANATION, 2):
-        sheet.put(cell_at(row, 1), line, font=font(10, style.MUTED))
+    sheet.put_title(1, f"Why each move on the sheet {tour_sheet} was chosen", *_EXPLANATION)
     jumps = [
         Formula(f'"Jump "&MID({table.total("order")},{at},1)', f"Jump {digit}") for at, digit in enumerate(VBA_ORDER, 1)
     ]

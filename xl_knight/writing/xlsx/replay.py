@@ -44,16 +44,7 @@ _PALE_LINE = "B4C3D4"
 _START_MARK = "2EA3DB"
 _AS_THE_KNIGHT = NumberFormat(199, f'"{style.KNIGHT}"')
 
-_MARKS = {"start": (_START_MARK, "square", 12), "end": (style.END, "diamond", 15), "knight": (style.INK, "circle", 11)}
-_SERIES_NAMES = {
-    "ahead": "Path ahead",
-    "line": "Path so far",
-    "closing": "Closing move",
-    "outline": "Close-up",
-    "start": "Start",
-    "end": "End",
-    "knight": "Knight",
-}
+_MARKS = {"Start": (_START_MARK, "square", 12), "End": (style.END, "diamond", 15), "Knight": (style.INK, "circle", 11)}
 
 
 def _side_for(board: Board) -> int:
@@ -73,12 +64,6 @@ def _layout_for(window: Board, digits: int, ranks: int) -> Layout:
     return Layout(window, 3, 3, side, points, width, (_FRAME_HEIGHT, 8 + 7 * max(2, len(str(ranks)))))
 
 
-def add_title(sheet: Sheet, scale: float = 1) -> None:
-    sheet.set_widths(1, 12 * scale)
-    sheet.set_heights(1, 34 * scale)
-    sheet.put(cell_at(1, 2), "Knight’s tour", font=font(18 * scale, bold=True), alignment=aligned("left"))
-
-
 class ReplayScreen:
     """Builds the screen. `window` is the size of what the left shows: the whole `board`, or a close-up of it.
 
@@ -90,7 +75,8 @@ class ReplayScreen:
         self.numbers = _layout_for(window, digits=len(str(board.rows * board.cols)), ranks=board.rows)
         framed = self.numbers.framed
         sheet.api.sheet_view.showRowColHeaders = False
-        add_title(sheet)
+        sheet.set_widths(1, 12)
+        sheet.put_title(2, "Knight’s tour")
         draw_board(sheet, self.numbers, Position.of(window))
         sheet.set_widths(framed.right + 1, max(12, _TITLE_WIDTH - self.numbers.width))
         self.heading = cell_at(1, framed.right + 2)
@@ -197,19 +183,19 @@ class ReplayScreen:
         overview = self._overview
         path = charts.canvas(*overview.axes) if overview else charts.canvas_over(board)
         weight = 2 if self.numbers.pixels > _SMALLEST_SQUARE + 8 and not overview else 1.25
-        strokes = {"ahead": charts.line(_PALE_LINE, 0.75 * weight), "line": charts.line(style.LINE, weight)}
+        strokes = {"Path ahead": charts.line(_PALE_LINE, 0.75 * weight), "Path so far": charts.line(style.LINE, weight)}
         strokes = strokes if self.has_line else {}
-        strokes["closing"] = charts.line(style.CLOSING_LINE, weight, "sysDash")
+        strokes["Closing move"] = charts.line(style.CLOSING_LINE, weight, "sysDash")
         if overview:
-            strokes["outline"] = charts.line(style.CLOSING_LINE, 1.25)
-        path.series = [charts.series(_SERIES_NAMES[name], cells[name], stroke) for name, stroke in strokes.items()]
+            strokes["Close-up"] = charts.line(style.CLOSING_LINE, 1.25)
+        path.series = [charts.series(name, cells[name], stroke) for name, stroke in strokes.items()]
         for name, (colour, symbol, size) in _MARKS.items():
             marker = charts.dots(colour, round(size * (0.5 + weight / 4)), symbol, style.INK)
-            path.series.append(charts.series(_SERIES_NAMES[name], cells[name], charts.line(None), marker))
+            path.series.append(charts.series(name, cells[name], charts.line(None), marker))
         self.sheet.add_chart(path, self._picture, "The knight's path, with its start, its end and the knight marked.")
         if not self.has_line:
             trail = charts.canvas_over(board)
-            trail.series = [charts.series("Last moves", cells["line"], charts.line(style.LINE, 1.75))]
+            trail.series = [charts.series("Last moves", cells["Path so far"], charts.line(style.LINE, 1.75))]
             self.sheet.add_chart(
                 trail, self.numbers.squares, "The knight's last few moves, as a line over the close-up."
             )

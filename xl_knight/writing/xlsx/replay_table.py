@@ -80,14 +80,14 @@ class ReplayTable:
         return Formula(self._table.linked("name", _PLACES[place]), self._result("name", _PLACES[place]))
 
     def series(self) -> dict[str, charts.SeriesData]:
-        """Return the cells of each series. "line" ends at the knight, and "ahead" begins there."""
-        places = {
-            **{name: ("", row, 1) for name, row in _PLACES.items()},
-            **{name: (f"{name}_", 0, len(self._columns[f"{name}_x"])) for name in ("line", "ahead")},
-            "closing": ("mark_", 0, 2),
-            "outline": ("mark_", 2, 5),
+        """Return the cells of each series, by its name in the chart."""
+        return {
+            **{name.capitalize(): self._chart_source("", row, 1) for name, row in _PLACES.items()},
+            "Path so far": self._chart_source("line_", 0, len(self._columns["line_x"])),
+            "Path ahead": self._chart_source("ahead_", 0, len(self._columns["ahead_x"])),
+            "Closing move": self._chart_source("mark_", 0, 2),
+            "Close-up": self._chart_source("mark_", 2, 5),
         }
-        return {name: self._chart_source(*place) for name, place in places.items()}
 
     def _chart_source(self, prefix: str, first: int, count: int) -> charts.SeriesData:
         xs, ys = (self._table.area(prefix + axis, count, first) for axis in "xy")

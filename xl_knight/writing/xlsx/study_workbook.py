@@ -55,14 +55,6 @@ def _runs(study: Study) -> Iterator[list[Value]]:
         yield [_size_of(board), rule, board.name(start), trial, visited, len(board), int(visited == len(board))]
 
 
-def _add_heading(sheet: Sheet, title: str, *notes: str) -> None:
-    sheet.set_widths(1, 12)
-    sheet.set_heights(1, 38)
-    sheet.put(cell_at(1, 2), title, font=font(18, bold=True), alignment=aligned("left"))
-    for row, note in enumerate(notes, 2):
-        sheet.put(cell_at(row, 2), note, font=font(10, style.MUTED))
-
-
 def _size_of(board: Board) -> int | str:
     return board.rows if board.rows == board.cols else str(board)
 
@@ -87,8 +79,9 @@ def _add_summary(draft: Draft, study: Study, rates: Rates) -> None:
     sampling = (
         f"Past {EVERY_START_UP_TO}x{EVERY_START_UP_TO} the starts are a sample, so every rate there has an interval."
     )
-    _add_heading(
-        sheet,
+    sheet.set_widths(1, 12)
+    sheet.put_title(
+        2,
         "How often does each rule finish?",
         f"No backing up. Starts that have no tour are left out. A rule that picks at random runs {study.trials:,} "
         f"times from each start. Any other runs once, with the order {study.order}.",
@@ -159,8 +152,9 @@ def _add_grids(draft: Draft, study: Study, board: Board, rates: Rates, reach: Re
     sheet = draft.add_sheet(str(board))
     rows, cols = study.starts[board]
     at_random = [rule.name for rule in study.rules if rule.is_random]
-    _add_heading(
-        sheet,
+    sheet.set_widths(1, 12)
+    sheet.put_title(
+        2,
         f"{board.rows} × {board.cols}: squares visited from each start",
         f"Green and bold is a whole tour of {len(board):,}; the redder, the sooner the knight was stranded. "
         "× marks a start that has no tour, and is not counted as a failure.",

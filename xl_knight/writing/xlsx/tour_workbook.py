@@ -2,7 +2,7 @@
 
 import io
 import math
-from collections.abc import Iterator
+from itertools import pairwise
 from typing import BinaryIO
 
 from openpyxl.drawing.image import Image
@@ -24,7 +24,7 @@ from xl_knight.writing.xlsx.board import END_LOOK, HOLE_STYLE, START_LOOK, Layou
 from xl_knight.writing.xlsx.draft import Draft, Formula, Sheet, Value, aligned, fill, font
 from xl_knight.writing.xlsx.overview import MAX_LINE_SQUARES
 from xl_knight.writing.xlsx.package import write_package
-from xl_knight.writing.xlsx.replay import ReplayScreen, add_title, is_legible
+from xl_knight.writing.xlsx.replay import ReplayScreen, is_legible
 from xl_knight.writing.xlsx.replay_table import ReplaySource, ReplayTable
 
 MAX_MOVES = 160_000
@@ -46,7 +46,8 @@ def write_workbook(tour: Tour, file_name: str, stream: BinaryIO) -> None:
     if len(tour) > MAX_LINE_SQUARES and max(board.rows, board.cols) <= _MAX_PICTURED_SIDE:
         _add_picture(draft, tour)
     if replay:
-        moves = draft.add_table("Moves", ("Step", "Square", "From"), len(tour), _moves(tour))
+        rows = ((step, name, before) for step, (before, name) in enumerate(pairwise([None, *tour.names]), 1))
+        moves = draft.add_table("Moves", ("Step", "Square", "From"), len(tour), rows)
         moves.fit_to_page(is_wide=False, is_one_page=len(tour) <= _MOVES_ON_A_PAGE)
     _add_about(draft, tour, file_name)
     if replay:
@@ -107,10 +108,10 @@ def _add_huge_board(draft: Draft, tour: Tour) -> None:
     zoom = layout.zoom(beside=20, above=66)
     sheet.api.sheet_view.zoomScale = zoom
     sheet.api.sheet_view.showRowColHeaders = False
-    add_title(sheet, 100 / zoom)
+    sheet.set_widths(1, 1200 / zoom)
     note = f"Past {MAX_MOVES:,} squares there is no replay and no sheet Moves: {_COLOURS}."
     sheet.set_heights(2, 2400 / zoom)
-    sheet.put(cell_at(2, 2), f"{_facts(tour)}.  {note}", font=font(1000 / zoom), alignment=aligned("left"))
+    sheet.put_title(2, "Knight’s tour", f"{_facts(tour)}.  {note}", scale=100 / zoom)
     _draw_numbers(sheet, layout, tour)
     first, middle, last = style.SCALE
     rule = ColorScaleRule("num", 1, first, "num", len(tour) // 2, middle, "num", len(tour), last)
@@ -146,14 +147,6 @@ def _facts(tour: Tour) -> str:
     return "  ·  ".join(str(fact) for fact in facts if fact)
 
 
-def _moves(tour: Tour) -> Iterator[list[Value]]:
-    previous = None
-    for step, square in enumerate(tour, 1):
-        name = tour.board.name(square)
-        yield [step, name, previous]
-        previous = name
-
-
 def _add_about(draft: Draft, tour: Tour, file_name: str) -> None:
     board = tour.board
     origin = tour.origin
@@ -181,8 +174,8 @@ def _add_about(draft: Draft, tour: Tour, file_name: str) -> None:
     sheet = draft.add_sheet("About")
     sheet.set_widths(1, 150)
     sheet.set_widths(2, 720)
-    sheet.set_heights(1, 40, *(24 + 18 * (len(str(value)) // 90) for value in facts.values()))
-    sheet.put(cell_at(1, 1), "About this tour", font=font(16, bold=True), alignment=aligned("left"))
+    sheet.set_heights(2, *(24 + 18 * (len(str(value)) // 90) for value in facts.values()))
+    sheet.put_title(1, "About this tour")
     for row, (label, value) in enumerate(facts.items(), 2):
         sheet.put(cell_at(row, 1), label, font=font(11, style.MUTED), alignment=aligned("left"))
         sheet.put(cell_at(row, 2), value, font=font(11), alignment=aligned("left", wrap=True), number_format="0")
