@@ -12,6 +12,7 @@ import pytest
 from tests.oracle import assert_is_tour, path_in
 from tests.workbooks import beside, named
 from tests.writing.soundness import LIMITS, assert_readable_in_dark_mode, assert_sound
+from tests.writing.test_live_sheet import pixels_shown
 from xl_knight import Board, export_tour, find_tour
 from xl_knight.live.hosts.calc.bridge import properties
 from xl_knight.workbook_format import Geometry
@@ -223,6 +224,12 @@ def test_the_study_workbook_agrees_with_its_own_runs(cli):
     assert json.dumps(list(book["5x5"].values), ensure_ascii=False).count('"×"') == 12 * 7
     assert cli(*book["Summary"]["B4"].value.split()[1:])[0] == 0
     assert list(openpyxl.load_workbook("again.xlsx")["Runs"].values)[1:] == runs
+
+
+def test_a_studys_grids_fit_the_width_of_a_small_screen(cli):
+    assert cli("study it.xlsx --sizes 5,8,15,5x12,30 --trials 1")[0] == 0
+    for sheet in openpyxl.load_workbook("it.xlsx").worksheets[2:]:
+        assert 1260 / 3 < pixels_shown(sheet, 1, sheet.max_column)[0] <= 1260
 
 
 def test_excel_gets_no_chart_title_and_no_green_triangle(cli):

@@ -25,7 +25,7 @@ _MARKERS = ("circle", "square", "triangle", "x", "diamond", "plus", "star", "das
 _COMPLETE = "8FD0A0"
 _NEARLY = "FFF1C2"
 _SHORT = "E0685A"
-_GRIDS_ACROSS = 4
+_WINDOW_WIDTH = 1200  # pixels, on a small screen
 _CHART_ROWS = 20
 _CHART_RIGHT = 17  # the column. With any number of rules, the chart and its legend then fit a small screen
 _PRINTED_RUNS = 40
@@ -161,8 +161,9 @@ def _add_grids(draft: Draft, study: Study, board: Board, rates: Rates, reach: Re
         (f"For {listed(at_random)}, each square shows the mean of {study.trials:,} trials." if at_random else "")
         + (" The starts are a sample: only the files and ranks shown were tried." if _is_sampled(board) else ""),
     )
-    across = min(len(study.rules), _GRIDS_ACROSS)
-    sheet.set_widths(2, max(22 + 7 * len(str(len(board))), 230 // (len(cols) + 1)), across * (len(cols) + 2))
+    width = max(22 + 7 * len(str(len(board))), 230 // (len(cols) + 1))
+    across = max(1, _WINDOW_WIDTH // (width * (len(cols) + 2)))
+    sheet.set_widths(2, width, across * (len(cols) + 2))
     for index, rule in enumerate(rule.name for rule in study.rules):
         top = 7 + index // across * (len(rows) + 3)
         left = 3 + index % across * (len(cols) + 2)
@@ -176,7 +177,7 @@ def _add_grids(draft: Draft, study: Study, board: Board, rates: Rates, reach: Re
             sheet.put(cell_at(line, left - 1), board.rows - row, **HEADING_LOOK)
             for at, col in enumerate(cols, left):
                 _add_reach(sheet, cell_at(line, at), reach.get((board, rule, Square(row, col))), len(board))
-    sheet.fit_to_page()
+    sheet.fit_to_page(is_wide=False)
 
 
 def _add_reach(sheet: Sheet, cell: Area, visited: list[int] | None, squares: int) -> None:
