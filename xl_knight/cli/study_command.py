@@ -1,8 +1,8 @@
 """The command `study`, and its lists of sizes and rules."""
 
+import codecs
+import csv
 import re
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
 
@@ -15,10 +15,9 @@ from xl_knight.errors import InputError, quoted
 from xl_knight.tours.board import Board
 from xl_knight.tours.request import choose_seed
 from xl_knight.tours.rules.table import RULES, Rule, parse_rule
-from xl_knight.tours.study import SIZES, Batch, run_study
+from xl_knight.tours.study import SIZES, RunRow, run_study
 from xl_knight.writing import seal
 from xl_knight.writing.saving import Target, require_suffix
-from xl_knight.writing.text import table_lines
 
 
 @click.command(cls=Command)
@@ -45,15 +44,13 @@ def study(file: Path, sizes: str, rules: str, trials: int, order: str | None, se
     boards = parse_sizes(sizes)
     target = Target(file, None if is_a_table else partial(seal.is_untouched, kind="study"), force)
     target.check()
-    with working("Playing"), ExitStack() as workers:
-
-        def mapper(play: Callable[[Batch], list[int]], batches: Sequence[Batch]) -> Iterable[list[int]]:
-            return workers.enter_context(closing(map_on_all_cores(play, batches)))
-
-        results = run_study(boards, parse_rules(rules), trials, choose_seed(seed), mapper, order)
+    with working("Playing"):
+        results = run_study(boards, parse_rules(rules), trials, choose_seed(seed), map_on_all_cores, order)
     with working("Writing"), target.open() as stream:
         if is_a_table:
-            stream.writelines(table_lines(results.rows()))
+            table = csv.DictWriter(codecs.getwriter("utf-8")(stream), RunRow.__annotations__, lineterminator="\n")
+            table.writeheader()
+            table.writerows(results.rows())
         else:
             from xl_knight.writing.xlsx.study_workbook import write_study
 

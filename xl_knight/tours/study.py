@@ -7,7 +7,7 @@ import math
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import count, product, starmap
+from itertools import accumulate, count, groupby, product, starmap
 from typing import NamedTuple, TypedDict
 
 from xl_knight.errors import InputError, list_of, quoted
@@ -85,14 +85,9 @@ class Study:
 
     def rows(self) -> Iterator[RunRow]:
         for (board, rule, start, _), reached in self.visited.items():
-            yield {
-                "rows": board.rows,
-                "cols": board.cols,
-                "rule": rule,
-                "start": board.name(start),
-                "reached": reached,
-                "is_tour": reached == len(board),
-            }
+            name = board.name(start)
+            is_tour = reached == len(board)
+            yield RunRow(rows=board.rows, cols=board.cols, rule=rule, start=name, reached=reached, is_tour=is_tour)
 
     def rates(self) -> dict[tuple[Board, str], Rate]:
         completed: dict[tuple[Board, str], list[bool]] = {}
@@ -161,7 +156,9 @@ def run_study(
     starts = {board: _choose_starts(board, seed) for board in boards}
     runs = _runs_of(starts, rules, trials)
     own_rules = {rule.name: rule for rule in rules if rule not in RULES.values()}
-    batches = [Batch(some, own_rules, seed, order) for some in _in_batches(runs)]
+    squares_so_far = accumulate(len(run.board) for run in runs)
+    groups = groupby(zip(runs, squares_so_far, strict=True), lambda pair: pair[1] // _SQUARES_IN_A_BATCH)
+    batches = [Batch([run for run, _ in group], own_rules, seed, order) for _, group in groups]
     visited: list[int] = []
     for done, results in enumerate(mapper(_play, batches), 1):
         visited += results
@@ -214,19 +211,6 @@ def _with_a_tour(board: Board, starts: Starts) -> list[Square]:
     if not found:
         raise InputError(f"No start that is tried has a tour of the {describe(board)}. Leave that board out.")
     return found
-
-
-def _in_batches(runs: list[Run]) -> Iterator[list[Run]]:
-    batch: list[Run] = []
-    squares = 0
-    for run in runs:
-        batch.append(run)
-        squares += len(run.board)
-        if squares > _SQUARES_IN_A_BATCH:
-            yield batch
-            batch = []
-            squares = 0
-    yield batch
 
 
 def _play(batch: Batch) -> list[int]:

@@ -3,7 +3,7 @@
 import json
 import shlex
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from typing import BinaryIO
 
 from xl_knight.tours.board import Board
@@ -59,14 +59,6 @@ def csv_lines(tour: Tour, as_moves: bool) -> Iterator[str]:
     yield "Step,Square\n"
     yield from (f"{step},{board.name(square)}\n" for step, square in enumerate(tour, 1))
     yield from (f"#,{board.name(hole)}\n" for hole in sorted(board.without))
-
-
-def table_lines(rows: Iterable[Mapping[str, object]]) -> Iterator[bytes]:
-    """Yield a .csv of our own numbers and names, which need no quotation marks."""
-    for number, row in enumerate(rows):
-        if not number:
-            yield (",".join(row) + "\n").encode()
-        yield (",".join(map(str, row.values())) + "\n").encode()
 
 
 def text_lines(tour: Tour, as_moves: bool) -> Iterator[str]:
