@@ -10,16 +10,7 @@ from typing import Literal, NamedTuple
 
 from xl_knight import style
 from xl_knight.errors import InputError, LeaveOut, Use, Wording, either
-from xl_knight.tours.board import (
-    THREE_DIGITS,
-    Board,
-    Square,
-    column_name,
-    is_dark,
-    is_jump,
-    squares_along,
-    squares_where,
-)
+from xl_knight.tours.board import THREE_DIGITS, Board, Square, is_dark, is_jump, squares_along, squares_where
 from xl_knight.tours.drawing.shapes import (
     KNIGHT_SHARE,
     Chequer,
@@ -29,6 +20,7 @@ from xl_knight.tours.drawing.shapes import (
     Rectangle,
     Shape,
     Text,
+    frame_labels,
     knight_figure,
 )
 from xl_knight.tours.faults import Fault
@@ -233,7 +225,8 @@ class Scene:
             yield self._square(self.position.start, colours.start)
         if colours.grid and self.style != "dots":
             yield from self._grid(colours.grid)
-        yield from self._labels()
+        inside = (board.cols * self.side, board.rows * self.side)
+        yield from frame_labels(board, (self.frame, self.frame), inside, self.label_size, colours.labels)
 
     def _grid(self, colour: str) -> Iterator[Shape]:
         rows = self.board.rows
@@ -241,19 +234,6 @@ class Scene:
         width = self.side * 0.02
         yield from (Polyline([self._corner(row, 0), self._corner(row, cols)], width, colour) for row in range(rows + 1))
         yield from (Polyline([self._corner(0, col), self._corner(rows, col)], width, colour) for col in range(cols + 1))
-
-    def _labels(self) -> Iterator[Shape]:
-        board = self.board
-        width, height = self.size
-        colour = self._colours.labels
-        needed = self.label_size * (1.4 if len(column_name(board.cols - 1)) == 1 else 1.75)
-        every = next(step for step in (1, 5, 10, 20) if step * self.side >= needed or step == 20)
-        for col in range(0, board.cols, every):
-            for y in (self.frame / 2, height - self.frame / 2):
-                yield Text((self._at(Square(0, col))[0], y), column_name(col), self.label_size, colour)
-        for rank in range(min(every, board.rows), board.rows + 1, every):
-            for x in (self.frame / 2, width - self.frame / 2):
-                yield Text((x, self._at(Square(board.rows - rank, 0))[1]), str(rank), self.label_size, colour)
 
     def _outline(self) -> Iterator[Shape]:
         """Yield the board as one plain patch, with a line wherever a square meets a hole or the edge."""

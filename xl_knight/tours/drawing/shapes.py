@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from xl_knight import style
-from xl_knight.tours.board import JUMPS
+from xl_knight.tours.board import JUMPS, Board, column_name
 
 Point = tuple[float, float]
 
@@ -60,6 +60,7 @@ _KNIGHT = [
     (83, 90),
 ]
 KNIGHT_SHARE = 0.72  # of a square
+_LABEL_STEPS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000)
 
 
 def knight_figure(centre: Point, size: float) -> Iterator[Shape]:
@@ -79,3 +80,21 @@ def jump_diagram(side: int) -> tuple[int, list[Shape]]:
         centre = ((2.5 + right) * side, (2.5 + down) * side)
         shapes += [Disc(centre, side * 0.46, style.LINE), Text(centre, str(number), side * 0.68, style.PAPER)]
     return 5 * side, shapes
+
+
+def frame_labels(board: Board, frame: Point, inside: Point, size: float, colour: str) -> Iterator[Shape]:
+    """Yield the files and the ranks, as many as have room. `frame` and `inside` are each a width and a height."""
+    across, down = frame
+    width, height = inside
+
+    def every(side: float, needed: float) -> int:
+        return next((step for step in _LABEL_STEPS if step * side >= needed), _LABEL_STEPS[-1])
+
+    letters = len(column_name(board.cols - 1))
+    for col in range(0, board.cols, every(width / board.cols, size * (0.35 + 0.75 * letters))):
+        for y in (down / 2, height + 1.5 * down):
+            yield Text((across + (col + 0.5) * width / board.cols, y), column_name(col), size, colour)
+    step = min(board.rows, every(height / board.rows, 1.25 * size))
+    for rank in range(step, board.rows + 1, step):
+        for x in (across / 2, width + 1.5 * across):
+            yield Text((x, down + height - (rank - 0.5) * height / board.rows), str(rank), size, colour)

@@ -1,19 +1,17 @@
 """The picture of a whole large board, in a labelled frame, over which a replay draws its chart."""
 
 import io
-from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
 from xl_knight import style
-from xl_knight.tours.board import Board, column_name
-from xl_knight.tours.drawing.shapes import Rectangle, Shape, Text
+from xl_knight.tours.board import Board
+from xl_knight.tours.drawing.shapes import Rectangle, frame_labels
 from xl_knight.writing.pictures.raster import Canvas
 
 MAX_LINE_SQUARES = 1024  # a longer line is slow to draw again at each step, and too dense to follow
-_LABEL_STEPS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000)
 # In pixels:
 _MIN_LINE_SQUARE = 6
 _MIN_SIDE = 100  # a thinner strip is stretched across
@@ -43,7 +41,8 @@ class Overview:
         width, height = self._inside
         canvas = Canvas(self.size)
         frame = Rectangle((0, 0), width + 2 * across, height + 2 * down, style.FRAME)
-        canvas.draw([Rectangle((0, 0), *self.size, style.PAPER), frame, *self._labels()])
+        labels = frame_labels(self._board, self._frame, self._inside, _LABEL_SIZE, style.LIGHT)
+        canvas.draw([Rectangle((0, 0), *self.size, style.PAPER), frame, *labels])
         squares = self._squares(numbers).resize((canvas.scale * width, canvas.scale * height), Image.Resampling.NEAREST)
         canvas.image.paste(squares, (canvas.scale * across, canvas.scale * down))
         saved = io.BytesIO()
@@ -62,21 +61,3 @@ class Overview:
             colours = np.stack([np.interp(numbers, stops, channel) for channel in channels], axis=-1)
         colours[numbers == 0] = style.rgb(style.HOLE_HATCH)
         return Image.fromarray(colours.astype(np.uint8))
-
-    def _labels(self) -> Iterator[Shape]:
-        board = self._board
-        across, down = self._frame
-        width, height = self._inside
-        letters = len(column_name(board.cols - 1))
-        for col in range(0, board.cols, _every(width / board.cols, 2 + 11 * letters)):
-            for y in (down / 2, height + 1.5 * down):
-                yield Text((across + (col + 0.5) * width / board.cols, y), column_name(col), _LABEL_SIZE, style.LIGHT)
-        every = _every(height / board.rows, _LABEL_SIZE + 3)
-        for rank in range(every, board.rows + 1, every):
-            for x in (across / 2, width + 1.5 * across):
-                yield Text((x, down + height - (rank - 0.5) * height / board.rows), str(rank), _LABEL_SIZE, style.LIGHT)
-
-
-def _every(side: float, needed: int) -> int:
-    """Return how many squares of this side a label needs, as a round number."""
-    return next((step for step in _LABEL_STEPS if step * side >= needed), _LABEL_STEPS[-1])
