@@ -41,7 +41,7 @@ def tours_of_3x7():
 def test_a_hint_is_a_move_of_a_tour_or_the_last_step_from_which_one_is_left(tours_of_3x7, end):
     tours = [tour for tour in tours_of_3x7 if end in (None, tour[-1])]
     kinds = set()
-    for seed in range(30):
+    for seed in range(80):
         source = random.Random(seed)
         game = opened_at_random(Game(Board(3, 7), {}, end=end), source, source.randrange(1, 9))
         path, hint = game.path, game.hint(Deadline())

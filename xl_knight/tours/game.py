@@ -12,7 +12,6 @@ from xl_knight.tours.board import Board, Square, is_jump, squares_along
 from xl_knight.tours.deadline import Deadline
 from xl_knight.tours.position import Position
 from xl_knight.tours.request import Request
-from xl_knight.tours.rules.walk import CellWalk
 from xl_knight.tours.solving.methods import first_losing_step, has_tour, route_if_any
 from xl_knight.tours.tour import tour_from
 
@@ -37,13 +36,9 @@ class Game:
         self.board = board
         self.closed = closed
         self.end = end
-        self.path: list[Square] = []
-        self.walk: CellWalk | None = None
-        played = squares_along(board, Position.of(board, steps).route)
-        self.given = {step: square for step, square in steps.items() if step > len(played)}
+        self.path = squares_along(board, Position.of(board, steps).route)
+        self.given = {step: square for step, square in steps.items() if step > len(self.path)}
         self._plan: list[Square] = []  # the tour of the latest hint
-        for square in played:
-            self.move(square)
 
     @property
     def is_won(self) -> bool:
@@ -51,7 +46,8 @@ class Game:
 
     def moves(self) -> list[Square]:
         """Return where the knight may go next. Before it has a square, that is none."""
-        return list(map(self.walk.square, self.walk.moves())) if self.walk else []
+        near = self.board.neighbours(self.path[-1]) if self.path else []
+        return [square for square in near if not self.objection(square)]
 
     def objection(self, square: Square) -> str | None:
         """Return why the knight may not go to this square, or None if it may."""
@@ -69,17 +65,9 @@ class Game:
         return f"{name} is kept for step {kept_for[0]}" if kept_for else None
 
     def move(self, square: Square) -> None:
-        if self.walk:
-            self.walk.push(self.walk.cell(square))
-        else:
-            self.walk = Request(self.board, self.given).walk_from(square)
         self.path.append(square)
 
     def undo(self) -> None:
-        if self.walk and len(self.path) > 1:
-            self.walk.pop()
-        else:
-            self.walk = None
         del self.path[-1:]
 
     def hint(self, deadline: Deadline) -> Hint:

@@ -11,7 +11,6 @@ from xl_knight.live.run import Ending
 from xl_knight.live.sheet.inspection import Contents
 from xl_knight.tours.board import Square
 from xl_knight.tours.deadline import Deadline
-from xl_knight.tours.game import Game
 from xl_knight.tours.position import Position
 from xl_knight.tours.request import Request
 from xl_knight.tours.solving.advice import advised_request
@@ -81,7 +80,10 @@ def _verdict(context: ActionContext, contents: Contents, asked: Request) -> Endi
     if fault := contents.faults.along_the_path():
         raise context.refusal(fault, "Not a tour")
     tour = tour_from(contents.board, contents.position.route)
-    context.display(contents).draw_line(Game(tour.board, contents.position.steps()).walk)
+    walk = Request(tour.board).walk_from(tour[0])
+    for square in tour[1:]:
+        walk.push(walk.cell(square))
+    context.display(contents).draw_line(walk)
     way = f"from {tour.board.name(tour[0])} to {tour.board.name(tour[-1])}"
     but = ", but it is not closed" if asked.closed and not tour.is_closed else ""
     verdict = f"{completion(tour.is_closed)}: the Board holds a tour {way}{but}."
