@@ -23,7 +23,7 @@ from xl_knight.errors import KnightError, UnavailableError
 Returned = TypeVar("Returned")
 
 # Windows: the call was rejected, retry later, and a cell or a dialog has the focus. Mac: the event timed out.
-_BUSY_CODES = {-2147418111, -2147417846, -2146777998, -1712}
+_BUSY_CODES = {-2147418111, -2147417846, -2146777998, -1712, "ExcelBusyError"}
 _NOT_PERMITTED_ON_A_MAC = -1743
 # An edit can end between a refusal and our look at Excel, so even a plain failure gets a few more tries.
 _EXTRA_TRIES = 3
@@ -84,7 +84,7 @@ def _retry(call: Callable[[], Returned], book: xw.Book | None) -> Returned:
                 return call()
             except Exception as error:
                 _raise_if_final(error, unrelated)
-                state = "busy" if _is_busy(error, unrelated) else _state_of(book, unrelated)
+                state = "busy" if _codes(error, unrelated) & _BUSY_CODES else _state_of(book, unrelated)
                 if state != "busy":
                     failures += 1
                 if failures > _EXTRA_TRIES and state == "closed":
@@ -116,30 +116,22 @@ def _as_the_only_loop() -> Iterator[None]:
 def _raise_if_final(error: Exception, unrelated: BaseException | None) -> None:
     if isinstance(error, WorkbookClosedError) or (isinstance(error, KnightError) and error.__cause__ is None):
         raise error
-    if any(_NOT_PERMITTED_ON_A_MAC in _codes(cause) for cause in _causes(error, unrelated)):
+    if _NOT_PERMITTED_ON_A_MAC in _codes(error, unrelated):
         raise UnavailableError(
             "macOS does not let this program control Excel. In System Settings > Privacy & Security > Automation, "
             "allow Microsoft Excel under the program that you ran this from, such as Terminal."
         ) from None
 
 
-def _is_busy(error: Exception, unrelated: BaseException | None) -> bool:
-    return any(
-        type(cause).__name__ == "ExcelBusyError" or _codes(cause) & _BUSY_CODES for cause in _causes(error, unrelated)
-    )
-
-
-def _causes(error: BaseException | None, unrelated: BaseException | None) -> Iterator[BaseException]:
+def _codes(error: BaseException | None, unrelated: BaseException | None) -> set[object]:
+    """Return the classes and numbers of an error and its causes, wherever pywin32, ctypes or appscript keeps them."""
+    codes: set[object] = set()
     while error is not None and error is not unrelated:
-        yield error
+        codes.add(type(error).__name__)
+        codes.update(getattr(error, name, None) for name in ("hresult", "winerror", "errornumber"))
+        if details := getattr(error, "excepinfo", None):
+            codes.add(details[5])
         error = error.__cause__ or error.__context__
-
-
-def _codes(error: BaseException) -> set[object]:
-    """Return the error's numbers, wherever pywin32, ctypes or appscript keeps them."""
-    codes = {getattr(error, name, None) for name in ("hresult", "winerror", "errornumber")}
-    if details := getattr(error, "excepinfo", None):
-        codes.add(details[5])
     return codes
 
 
@@ -147,4 +139,4 @@ def _state_of(book: xw.Book | None, unrelated: BaseException | None) -> Literal[
     try:
         return "open" if book is None or isinstance(book.name, str) else "closed"
     except Exception as error:
-        return "busy" if _is_busy(error, unrelated) else "closed"
+        return "busy" if _codes(error, unrelated) & _BUSY_CODES else "closed"
