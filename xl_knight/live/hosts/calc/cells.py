@@ -6,6 +6,7 @@ addresses, and with text that Excel takes for a number or a formula.
 
 import re
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import cached_property
 from typing import Any
 
@@ -85,8 +86,7 @@ class Range(base_classes.Range):
     @raw_value.setter
     def raw_value(self, value: Any) -> None:
         given = value if isinstance(value, list | tuple) else [[value] * self.area.cols] * self.area.rows
-        self._require_unlocked()
-        with self.sheet.book.without_undo():
+        with self._editing():
             self.api.setDataArray(tuple(tuple(map(_as_typed, row)) for row in given))
             for down, row in enumerate(given):
                 for right, entry in enumerate(row):
@@ -103,13 +103,11 @@ class Range(base_classes.Range):
         self.raw_value = value
 
     def clear_contents(self) -> None:
-        self._require_unlocked()
-        with self.sheet.book.without_undo():
+        with self._editing():
             self.api.clearContents(_CONTENTS)
 
     def copy(self, destination: Any) -> None:
-        destination.impl._require_unlocked()
-        with self.sheet.book.without_undo():
+        with destination.impl._editing():
             self.sheet.api.copyRange(destination.api.getCellByPosition(0, 0).CellAddress, self.api.RangeAddress)
 
     @property
@@ -154,12 +152,11 @@ class Range(base_classes.Range):
 
         Calc cuts each line down to whole pixels of the screen, but not a chart, which would then miss its squares.
         """
-        self._require_unprotected()
         is_a_width = name == "Width"
         screen_pixel = self._pixel_across() if is_a_width else self._screen_pixel()
         whole_pixels = max(1, int(pixels * _UNITS_PER_PIXEL / screen_pixel + 0.01))
         slack = 0.5 if is_a_width else min(0.9, _SLACK * whole_pixels)
-        with self.sheet.book.without_undo():
+        with self._editing(is_a_format=True):
             lines.IsVisible = pixels > 0
             if pixels:
                 lines.setPropertyValue(name, round((whole_pixels + slack) * screen_pixel) + 1)
@@ -200,20 +197,17 @@ class Range(base_classes.Range):
         self.sheet.book.api.CurrentController.select(self.api)
 
     def format(self, name: str, value: object) -> None:
-        self._require_unprotected()
-        with self.sheet.book.without_undo():
+        with self._editing(is_a_format=True):
             self.api.setPropertyValue(name, value)
         # While a formula runs a macro, Calc drops a change of format without a word.
         if self.api.getPropertyValue(name) != value:
             raise XlwingsError("Calc is working out a formula, and took no change.")
 
-    def _require_unprotected(self) -> None:
-        if self.sheet.api.isProtected():
+    def _editing(self, is_a_format: bool = False) -> AbstractContextManager[None]:
+        """Refuse what the sheet's protection forbids, and keep any other change off the Undo list."""
+        if self.sheet.api.isProtected() and (is_a_format or self.api.CellProtection.IsLocked):
             raise XlwingsError("The cell is on a protected sheet.")
-
-    def _require_unlocked(self) -> None:
-        if self.sheet.api.isProtected() and self.api.CellProtection.IsLocked:
-            raise XlwingsError("The cell is on a protected sheet.")
+        return self.sheet.book.without_undo()  # type: ignore[no-any-return]
 
 
 def _font_property(name: str, read: Callable[[Any], object], write: Callable[[Any], object]) -> property:
