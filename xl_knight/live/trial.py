@@ -5,16 +5,19 @@ from pathlib import Path
 
 import xlwings as xw
 
+from xl_knight import style
 from xl_knight.errors import InvalidTourError, KnightError
 from xl_knight.live.hosts.busy import retry_while_busy
 from xl_knight.live.hosts.extras import call_vba, has_macro_error
-from xl_knight.live.hosts.opening import open_with_macros, program_of
+from xl_knight.live.hosts.opening import open_apart, program_of
 from xl_knight.live.sheet.defined_names import DefinedNames
-from xl_knight.tours.tour import Tour, summary
+from xl_knight.live.sheet.inspection import inspect_board
+from xl_knight.tours.tour import summary
 from xl_knight.workbook_format import LAUNCHER_CELLS, LAUNCHER_SHEET, text_of
 
 # With this seed the VBA's rule finishes. A delay makes the knight move one square at a time, as it usually does.
 _SETTINGS = {"Seed": 4.0, "Delay": 20.0}
+_RUN_MACROS_WITHOUT_ASKING = 4  # in Calc
 _SECONDS_TO_FINISH = 330  # the VBA gives up on a silent Python sooner, and says why
 
 
@@ -22,12 +25,13 @@ def try_start(path: Path) -> tuple[list[str], bool]:
     """Return the lines for a report, and whether Start left a tour."""
     lines: list[str] = []
     try:
-        with open_with_macros(path) as book:
+        with open_apart(path, visible=True, MacroExecutionMode=_RUN_MACROS_WITHOUT_ASKING) as book:
             lines.append(program_of(book))
             started = time.monotonic()
             status = _press_start(book)
             lines.append(f"Start: {status} ({time.monotonic() - started:.1f} s)")
-            lines.append(f"Board: {summary(retry_while_busy(lambda: _tour_on_the_board(book), book))}")
+            grid = retry_while_busy(lambda: inspect_board(DefinedNames(book).board(), style.KNIGHT).grid, book)
+            lines.append(f"Board: {summary(grid.checked_tour())}")
             if has_macro_error(book):
                 return [*lines, "Failure: the macro raised an error, which opened the Basic editor."], False
     except InvalidTourError as fault:
@@ -56,11 +60,3 @@ def _press_start(book: xw.Book) -> str:
     while not retry_while_busy(is_done, book) and time.monotonic() < deadline:
         time.sleep(0.25)
     return text_of(retry_while_busy(lambda: cell("Status").raw_value, book))
-
-
-def _tour_on_the_board(book: xw.Book) -> Tour:
-    region = DefinedNames(book).board()
-    [(area, cells)] = region.blocks()
-    values = dict(region.filled(area, cells.raw_value))
-    steps = {square: value if isinstance(value, float) else len(values) for square, value in values.items()}
-    return Tour(region.board, sorted(steps, key=steps.__getitem__))

@@ -5,7 +5,7 @@ import stat
 import sys
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
 import xlwings as xw
@@ -17,8 +17,6 @@ from xl_knight.live.hosts.busy import retry_while_busy
 from xl_knight.live.hosts.calc import bridge, engine
 from xl_knight.writing.saving import require_file
 
-_RUN_MACROS_WITHOUT_ASKING = 4  # Calc's MacroExecutionMode
-
 
 @contextmanager
 def open_book(path: str | os.PathLike[str], visible: bool = False) -> Iterator[xw.Book]:
@@ -27,34 +25,30 @@ def open_book(path: str | os.PathLike[str], visible: bool = False) -> Iterator[x
     On leaving, it is closed without saving, unless it was open already. Raises `OSError` if it cannot be opened.
     """
     file = _existing(Path(path))
-    if excel.can_be_driven():
-        if book := _already_open_in_excel(file):
+    is_in_excel = excel.can_be_driven()
+    if is_in_excel and (book := _already_open_in_excel(file)):
+        yield book
+    elif is_in_excel or not visible:
+        with open_apart(file, visible) as book:
             yield book
-        else:
-            with _opened_in_excel(file, visible) as book:
-                yield book
-    elif visible:
-        book, was_open = _shown_in_calc(file)
-        try:
-            yield book
-        finally:
-            with suppress(Exception):  # the user may have closed it
-                if not was_open:
-                    book.close()
     else:
-        with bridge.private_desktop("--headless") as desktop:
-            yield engine.load_book(desktop, file)
+        book, was_open = _shown_in_calc(file)
+        with nullcontext() if was_open else _closing(book):
+            yield book
 
 
 @contextmanager
-def open_with_macros(file: Path) -> Iterator[xw.Book]:
-    """Open a workbook that we have just built, apart from the user's own, and close it afterwards."""
-    if excel.can_be_driven():
-        with _opened_in_excel(file, visible=True) as book:
+def open_apart(file: Path, visible: bool, **calc_options: object) -> Iterator[xw.Book]:
+    """Open a workbook apart from the user's own, and close it afterwards. Calc has no window for this."""
+    if not excel.can_be_driven():
+        with bridge.private_desktop("--headless") as desktop:
+            yield engine.load_book(desktop, file, **calc_options)
+    elif sys.platform == "darwin" and visible:
+        with _closing(book := excel.open_as_finder_does(file, lambda: _already_open_in_excel(file))):
             yield book
     else:
-        with bridge.private_desktop("--headless") as desktop:
-            yield engine.load_book(desktop, file, MacroExecutionMode=_RUN_MACROS_WITHOUT_ASKING)
+        with xw.App(visible=visible, add_book=False) as app:
+            yield retry_while_busy(lambda: app.books.open(file))
 
 
 def program_of(book: xw.Book) -> str:
@@ -89,17 +83,12 @@ def open_beside(book: xw.Book, file: Path) -> xw.Book:
 
 
 @contextmanager
-def _opened_in_excel(file: Path, visible: bool) -> Iterator[xw.Book]:
-    if sys.platform == "darwin" and visible:
-        book = excel.open_as_finder_does(file, lambda: _already_open_in_excel(file))
-        try:
-            yield book
-        finally:
-            with suppress(Exception):  # the user may have closed it
-                book.close()
-    else:
-        with xw.App(visible=visible, add_book=False) as app:
-            yield retry_while_busy(lambda: app.books.open(file))
+def _closing(book: xw.Book) -> Iterator[None]:
+    try:
+        yield
+    finally:
+        with suppress(Exception):  # the user may have closed it
+            book.close()
 
 
 def _already_open_in_excel(file: Path) -> xw.Book | None:

@@ -20,7 +20,7 @@ from xl_knight.tours.cells.marks import HOLE_MARK, PASSING_MARK, USUAL_MARKS, Ce
 from xl_knight.tours.cells.meaning import grid_of
 from xl_knight.tours.faults import Fault, Faults
 from xl_knight.tours.position import Position
-from xl_knight.workbook_format import text_of
+from xl_knight.workbook_format import require_live_size, text_of
 
 CellValues = dict[Square, str | float]
 
@@ -118,7 +118,7 @@ def _would_be_lost(region: SheetRegion, square: Square, value: object, way_out: 
 
 def _read_entries(region: SheetRegion) -> CellValues:
     """Return the squares that are not empty. Merged cells and formulas are refused."""
-    region.require_live_size()
+    require_live_size(region.box.rows, region.box.cols)
     entries: CellValues = {}
     for area, cells in region.blocks():
         if cells.merge_cells is not False:  # for a mixture it is neither True nor False

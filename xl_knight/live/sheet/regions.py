@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache
 from typing import TypeVar
 
+import numpy as np
 import xlwings as xw
 
 from xl_knight.addresses import Area, address, board_of, bounds, parse_reference
@@ -34,11 +35,8 @@ class SheetRegion:
 
     @cached_property
     def board(self) -> Board:
-        self.require_live_size()
-        return board_of(self.areas)
-
-    def require_live_size(self) -> None:
         require_live_size(self.box.rows, self.box.cols)
+        return board_of(self.areas)
 
     def cells(self, squares: Iterable[Square]) -> list[xw.Range]:
         wanted = list(squares)
@@ -90,7 +88,7 @@ class SheetRegion:
 
     def filled(self, area: Area, entries: object) -> Iterator[tuple[Square, object]]:
         """Yield the square of each entry that is not empty. `entries` are the area's values or formulas."""
-        for index, entry in enumerate(_flat(entries)):
+        for index, entry in enumerate(np.array(entries, object).flat):  # a cell, a row and a block differ in shape
             if entry is not None and entry != "":
                 down, right = divmod(index, area.right - area.left + 1)
                 yield self.square(area.top + down, area.left + right), entry
@@ -113,13 +111,6 @@ class LazyCell(xw.Range):  # type: ignore[misc]
 
     def __len__(self) -> int:
         return 1
-
-
-def _flat(entries: object) -> list[object]:
-    """Return a range's values as one list. A cell, a row and a block each come in another shape."""
-    if not isinstance(entries, list | tuple):
-        return [entries]
-    return [entry for row in entries for entry in (row if isinstance(row, list | tuple) else [row])]
 
 
 def region_of(cells: xw.Range) -> SheetRegion:
