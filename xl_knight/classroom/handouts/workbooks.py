@@ -5,7 +5,6 @@ from itertools import pairwise
 from typing import Any, BinaryIO
 
 from openpyxl.styles import Border, Side
-from openpyxl.styles.differential import DifferentialStyle
 
 from xl_knight import style
 from xl_knight.addresses import Area, cell_at
@@ -19,7 +18,7 @@ from xl_knight.tours.tour import Tour
 from xl_knight.workbook_format import HINTS_LABEL, HINTS_NOTE, NAME_LABEL
 from xl_knight.writing.xlsx import charts
 from xl_knight.writing.xlsx.board import PALE, Layout, draw_board
-from xl_knight.writing.xlsx.draft import UNLOCKED, Draft, Sheet, aligned, box, fill, font
+from xl_knight.writing.xlsx.draft import UNLOCKED, Draft, Sheet, aligned, box, fill, filled, font
 from xl_knight.writing.xlsx.package import write_package
 from xl_knight.writing.xlsx.table import HelperTable
 
@@ -79,14 +78,12 @@ def _add_task(sheet: Sheet, task: Handout) -> None:
         sheet.put(cell_at(beside.top + square.row, beside.left + square.col), referee.exits(square, hints))
     for squares in (layout.squares, beside.squares):
         state = referee.state_under(squares)
-        sheet.add_conditional_formats(
-            squares, {f'{state}="{name}"': DifferentialStyle(fill=fill(rgb)) for name, rgb in _STATES.items()}
-        )
+        sheet.add_conditional_formats(squares, {f'{state}="{name}"': filled(rgb) for name, rgb in _STATES.items()})
     _add_path_so_far(sheet, referee, beside)
     sheet.protect()
     sheet.api.protection.objects = True
     sheet.select(cell_at(_SETTINGS_ROW, layout.left + 1))
-    _print_on_one_page(sheet, Area(1, 1, layout.framed.bottom, right))
+    sheet.fit_to_page(area=Area(1, 1, layout.framed.bottom, right))  # the hidden columns would shrink the page
 
 
 def _add_heading(sheet: Sheet, title: str, lines: Sequence[str], right: int) -> None:
@@ -149,7 +146,7 @@ def _add_solution(sheet: Sheet, task: Handout, puzzle: Puzzle, key: Key) -> None
     source = charts.SeriesData(sheet.title, xs, ys, points)
     chart.series = [charts.series("Path", source, charts.line(style.LINE, 1.25))]
     sheet.add_chart(chart, layout.squares, "The solution's path, as a line.")
-    _print_on_one_page(sheet, Area(1, 1, beside.bottom, right))
+    sheet.fit_to_page(area=Area(1, 1, beside.bottom, right))
 
 
 def _moves_of(tour: Tour) -> list[charts.Point | None]:
@@ -160,9 +157,3 @@ def _moves_of(tour: Tour) -> list[charts.Point | None]:
         points += [(round(x + share * (to_x - x), 3), round(y + share * (to_y - y), 3)) for share in (gap, 1 - gap)]
         points.append(None)
     return points
-
-
-def _print_on_one_page(sheet: Sheet, shown: Area) -> None:
-    """Print only `shown`. The hidden columns are far longer than the board, and would shrink the page."""
-    sheet.fit_to_page()
-    sheet.api.print_area = str(shown)

@@ -40,30 +40,28 @@ class Canvas:
 
     def draw(self, shapes: Iterable[Shape]) -> None:
         pen = ImageDraw.Draw(self.image)
+        scale = self.scale
         for shape in shapes:
-            self._draw(pen, shape)
+            match shape:
+                case Disc((x, y), radius, colour):
+                    pen.ellipse(self._box(x - radius, y - radius, 2 * radius, 2 * radius), "#" + colour)
+                case Rectangle((x, y), width, height, colour):
+                    pen.rectangle(self._box(x, y, width, height), "#" + colour)
+                case Chequer((x, y), side, rows, cols, colours):
+                    for row, col in product(range(rows), range(cols)):
+                        square = self._box(x + col * side, y + row * side, side, side)
+                        pen.rectangle(square, "#" + colours[(row + col) % 2])
+                case Polyline(points, width, colour):
+                    pen.line(self._scaled(points), "#" + colour, max(1, round(width * scale)))
+                case Polygon(points, colour):
+                    pen.polygon(self._scaled(points), "#" + colour)
+                case Text((x, y), text, size, colour):
+                    font = built_in_font(size * scale)
+                    baseline = (x * scale, (y + 0.35 * size) * scale)
+                    pen.text(baseline, text, "#" + colour, font, "ms", stroke_width=round(size * scale / 45))
 
     def finished(self) -> Image.Image:
         return self.image.reduce(self.scale)
-
-    def _draw(self, pen: ImageDraw.ImageDraw, shape: Shape) -> None:
-        scale = self.scale
-        match shape:
-            case Disc((x, y), radius, colour):
-                pen.ellipse(self._box(x - radius, y - radius, 2 * radius, 2 * radius), "#" + colour)
-            case Rectangle((x, y), width, height, colour):
-                pen.rectangle(self._box(x, y, width, height), "#" + colour)
-            case Chequer((x, y), side, rows, cols, colours):
-                for row, col in product(range(rows), range(cols)):
-                    pen.rectangle(self._box(x + col * side, y + row * side, side, side), "#" + colours[(row + col) % 2])
-            case Polyline(points, width, colour):
-                pen.line(self._scaled(points), "#" + colour, max(1, round(width * scale)))
-            case Polygon(points, colour):
-                pen.polygon(self._scaled(points), "#" + colour)
-            case Text((x, y), text, size, colour):
-                font = built_in_font(size * scale)
-                baseline = (x * scale, (y + 0.35 * size) * scale)
-                pen.text(baseline, text, "#" + colour, font, "ms", stroke_width=round(size * scale / 45))
 
     def _box(self, x: float, y: float, width: float, height: float) -> list[int]:
         left, top, right, bottom = (round(edge * self.scale) for edge in (x, y, x + width, y + height))

@@ -78,13 +78,11 @@ def vml(controls: Sequence[Control], drawing: int, corner_of: Corner) -> bytes:
 def _position(control: Control, corner_of: Corner) -> str:
     """Return a control's style, which Gnumeric goes by. Excel and Calc go by its anchor."""
     edges = []
-    for col, right, row, down in (control.place[:4], control.place[4:]):
+    for col, across, row, down in (control.place[:4], control.place[4:]):
         x, y = corner_of(col, row)
-        edges += [x + right, y + down]
-    left, top, right_edge, bottom = (0.75 * pixels for pixels in edges)
-    return (
-        f"margin-left:{left:.0f}pt;margin-top:{top:.0f}pt;width:{right_edge - left:.0f}pt;height:{bottom - top:.0f}pt"
-    )
+        edges += [x + across, y + down]
+    left, top, right, bottom = (0.75 * pixels for pixels in edges)
+    return f"margin-left:{left:.0f}pt;margin-top:{top:.0f}pt;width:{right - left:.0f}pt;height:{bottom - top:.0f}pt"
 
 
 def _shape(control: Control, number: int, corner_of: Corner) -> str:

@@ -61,6 +61,11 @@ def fill(colour: str) -> PatternFill:
     return PatternFill("solid", fgColor="FF" + colour, bgColor="FF" + colour)
 
 
+def filled(colour: str, ink: str | None = None) -> DifferentialStyle:
+    """Return the look of a conditional format."""
+    return DifferentialStyle(fill=fill(colour), font=Font(color="FF" + ink) if ink else None)
+
+
 def box(colour: str, line: Any = "thin") -> Border:
     side = Side(line, "FF" + colour)
     return Border(side, side, side, side)
@@ -236,8 +241,9 @@ class Sheet:
         for row, height in enumerate(pixels, first):
             self.api.row_dimensions[row].height = height * POINTS_PER_PIXEL
 
-    def fit_to_page(self, is_wide: bool = True, is_one_page: bool = True) -> None:
-        """Print one page wide."""
+    def fit_to_page(self, is_wide: bool = True, is_one_page: bool = True, area: Area | None = None) -> None:
+        """Print the sheet, or only this `area` of it, one page wide."""
+        self.api.print_area = str(area or "")
         assert self.api.sheet_properties.pageSetUpPr is not None
         self.api.sheet_properties.pageSetUpPr.fitToPage = True
         self.api.page_setup.orientation = "landscape" if is_wide else "portrait"

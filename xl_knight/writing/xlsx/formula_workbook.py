@@ -11,7 +11,7 @@ from xl_knight.tours.board import JUMPS, Board, Square, is_dark, is_jump
 from xl_knight.tours.cells.marks import HOLE_MARK
 from xl_knight.tours.rules.walk import VBA_ORDER
 from xl_knight.writing.xlsx.board import HOLE_STYLE
-from xl_knight.writing.xlsx.draft import UNLOCKED, Draft, Formula, Sheet, Value, aligned, box, fill, font
+from xl_knight.writing.xlsx.draft import UNLOCKED, Draft, Formula, Sheet, Value, aligned, box, fill, filled, font
 from xl_knight.writing.xlsx.replay import ReplayScreen
 from xl_knight.writing.xlsx.replay_table import ReplaySource, ReplayTable
 from xl_knight.writing.xlsx.steps_sheet import (
@@ -115,7 +115,7 @@ def _add_steps(sheet: Sheet, table: StepsTable, tour_sheet: str) -> None:
     sheet.stream(rows, table.entries(), is_centred=True)
     first = f"C{FIRST_ROW}"
     all_eight = f"$C{FIRST_ROW}:$J{FIRST_ROW}"
-    is_fewest = {f"IF(ISNUMBER({first}),{first}=MIN({all_eight}),FALSE)": DifferentialStyle(fill=fill(style.LEGAL))}
+    is_fewest = {f"IF(ISNUMBER({first}),{first}=MIN({all_eight}),FALSE)": filled(style.LEGAL)}
     sheet.add_conditional_formats(rows._replace(left=3, right=2 + len(JUMPS)), is_fewest)
     sheet.fit_to_page(is_wide=False, is_one_page=False)
     sheet.protect()
@@ -177,5 +177,5 @@ def _show_exits(screen: ReplayScreen, table: StepsTable) -> None:
         as_exits = NumberFormat(201 + count, ";".join([f'"{count}"'] * 4))
         look = DifferentialStyle(Font(color="FF" + style.HINT.colour), as_exits, fill(style.PAPER))
         looks[f"COUNTIF({legal.area('code', len(JUMPS)).absolute()},10*({place})+{count})>0"] = look
-    looks[f"AND({square}=1,{screen.shown}>1)"] = DifferentialStyle(fill=fill(style.START))
+    looks[f"AND({square}=1,{screen.shown}>1)"] = filled(style.START)
     screen.sheet.add_conditional_formats(layout.squares, looks)

@@ -67,8 +67,7 @@ def add_board_sheet(draft: Draft, board: Board, controls: Controls, host: str, d
     for name, area in {**names, "BoardFrame": live.frame, "PathFrame": live.twin}.items():
         sheet.define_name(name, area, is_local=controls != "buttons")
     sheet.select(cell_at(1, 1))
-    sheet.fit_to_page()
-    sheet.api.print_area = str(Area(1, whole.left, whole.bottom, whole.right))
+    sheet.fit_to_page(area=whole._replace(top=1))
 
 
 def add_example_sheet(draft: Draft) -> None:

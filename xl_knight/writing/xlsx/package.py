@@ -101,8 +101,7 @@ def write_package(draft: Draft, stream: BinaryIO) -> None:
     saved = io.BytesIO()
     _WriterInMemory(draft.book, zipfile.ZipFile(saved, "w")).save()
     parts = Parts(saved)
-    _put_fonts_in_schema_order(parts)
-    _forbid_automatic_titles(parts)
+    _correct_openpyxl(parts)
     if draft.is_new:  # one that the user has saved keeps its old stamp, which no longer holds
         parts.relate("", f"{OFFICE}/custom-properties", seal.PART)
         parts.declare(seal.PART, "application/vnd.openxmlformats-officedocument.custom-properties+xml")
@@ -125,19 +124,14 @@ def write_package(draft: Draft, stream: BinaryIO) -> None:
             seal.add_stamp(archive, draft.kind)
 
 
-def _put_fonts_in_schema_order(parts: Parts) -> None:
-    """Sort each font's elements. Excel does not mind openpyxl's order, but the Open XML validator does."""
+def _correct_openpyxl(parts: Parts) -> None:
+    # Excel does not mind openpyxl's order of a font's elements, but the Open XML validator does.
     for font in parts.tree("xl/styles.xml").iter("font"):
         font[:] = sorted(font, key=lambda element: _FONT_ORDER.index(element.tag))
-
-
-def _forbid_automatic_titles(parts: Parts) -> None:
-    """Stop Excel from writing the name of a chart's only series over it."""
-    for name in parts.names():
-        if name.startswith("xl/charts/"):
-            [chart] = parts.tree(name).findall("chart")
-            if chart.find("title") is None:
-                chart.insert(0, Element("autoTitleDeleted", val="1"))
+    for name in (name for name in parts.names() if name.startswith("xl/charts/")):
+        [chart] = parts.tree(name).findall("chart")
+        if chart.find("title") is None:  # Excel would write the name of its only series over it
+            chart.insert(0, Element("autoTitleDeleted", val="1"))
 
 
 def _add_macros(parts: Parts, draft: Draft) -> None:
