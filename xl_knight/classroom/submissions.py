@@ -13,7 +13,7 @@ from functools import cached_property
 from io import BytesIO
 from pathlib import Path, PurePath
 
-from xl_knight.errors import InputError, KnightError
+from xl_knight.errors import InputError
 from xl_knight.reading import about_a_file, name_of, parts_in, parts_in_file
 from xl_knight.reading.parts import Part, ReadOptions
 
@@ -22,6 +22,7 @@ MAX_UNPACKED = 500_000_000
 _MAX_OTHER_FILE = 2_000_000  # bytes. A larger file of another kind is a photograph or a film, and is not opened
 _WORKBOOKS = (".xlsx", ".xlsm", ".ods", ".xls", ".xlsb", ".numbers")
 _TEXTS = (".csv", ".tsv", ".txt", ".json")
+_UNPACK_IT = "Unpack it, and name the folder."
 _OF_THE_SYSTEM = re.compile(r"(?:\.|~\$).*|__MACOSX|Thumbs\.db|desktop\.ini")
 
 
@@ -82,15 +83,21 @@ def is_same_file(one: Path, other: Path) -> bool:
 def find_submissions(arguments: Sequence[Path]) -> list[Submission]:
     paths = _expanded(arguments)
     folders = [path if os.path.isdir(path) or _is_an_archive(path) else path.parent for path in paths]
-    root = _common_folder(folders)
-    found = []
+    root = None
+    with suppress(ValueError):  # they are on several drives
+        root = os.path.commonpath([os.path.abspath(folder) for folder in folders])
+
+    def submission(file: Path, was_named: bool = False, data: bytes | None = None) -> Submission:
+        return Submission(file, PurePath(os.path.relpath(file, root) if root else file.name), was_named, data)
+
+    found: list[Submission] = []
     for path in paths:
         if os.path.isdir(path):
-            found += [Submission(file, _within(root, file)) for file in _files_under(path)]
+            found += map(submission, _files_under(path))
         elif _is_an_archive(path):
-            found += [Submission(file, _within(root, file), data=data) for file, data in _members_of(path)]
+            found += [submission(file, data=data) for file, data in _members_of(path, None, MAX_UNPACKED)]
         else:
-            found.append(Submission(path, _within(root, path), was_named=True))
+            found.append(submission(path, was_named=True))
     return list(_with_archives_unpacked(found))
 
 
@@ -117,17 +124,6 @@ def _expanded(files: Sequence[Path]) -> list[Path]:
     return [path for path in paths if not path.name.startswith("~$")] or paths
 
 
-def _common_folder(folders: Sequence[Path]) -> str | None:
-    try:
-        return os.path.commonpath([os.path.abspath(folder) for folder in folders])
-    except ValueError:  # they are on several drives
-        return None
-
-
-def _within(root: str | None, file: Path) -> PurePath:
-    return PurePath(os.path.relpath(file, root) if root else file.name)
-
-
 def _is_an_archive(path: Path) -> bool:
     return path.suffix.lower() == ".zip" and os.path.isfile(path)
 
@@ -145,35 +141,28 @@ def _files_under(top: Path) -> list[Path]:
     return sorted(files)
 
 
-def _members_of(path: Path, data: bytes | None = None, room: int | None = None) -> list[tuple[Path, bytes]]:
+def _members_of(path: Path, data: bytes | None, room: int) -> list[tuple[Path, bytes]]:
     """Return the path and the content of each file in an archive. Nothing is unpacked to the disk."""
     try:
         with zipfile.ZipFile(path if data is None else BytesIO(data)) as archive:
-            _require_within_limits(archive, MAX_UNPACKED if room is None else room)
-            return sorted((path.joinpath(*parts), archive.read(member)) for member, parts in _files_in(archive))
-    except KnightError as error:
-        raise InputError(about_a_file(str(path), error.cause)) from None
+            members = [member for member in archive.infolist() if not member.is_dir()]
+            if len(members) > MAX_FILES:
+                cause = f"it holds more than the limit of {MAX_FILES:,} files. Mark a class at a time."
+            elif sum(member.file_size for member in members) > room:
+                cause = f"it unpacks to more than the limit of {MAX_UNPACKED // 10**6} MB. {_UNPACK_IT}"
+            else:
+                return sorted((path.joinpath(*parts), archive.read(member)) for member, parts in _files_among(members))
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
-        cause = "it is damaged, has a password or is packed in an unusual way. Unpack it, and name the folder."
-        raise InputError(about_a_file(str(path), cause)) from None
+        cause = f"it is damaged, has a password or is packed in an unusual way. {_UNPACK_IT}"
+    raise InputError(about_a_file(str(path), cause))
 
 
-def _require_within_limits(archive: zipfile.ZipFile, room: int) -> None:
-    members = [member for member in archive.infolist() if not member.is_dir()]
-    if len(members) > MAX_FILES:
-        raise InputError(f"it holds more than the limit of {MAX_FILES:,} files. Mark a class at a time.")
-    if sum(member.file_size for member in members) > room:
-        raise InputError(
-            f"it unpacks to more than the limit of {MAX_UNPACKED // 10**6} MB. Unpack it, and name the folder."
-        )
-
-
-def _files_in(archive: zipfile.ZipFile) -> Iterator[tuple[zipfile.ZipInfo, list[str]]]:
+def _files_among(members: list[zipfile.ZipInfo]) -> Iterator[tuple[zipfile.ZipInfo, list[str]]]:
     from ftfy import fix_encoding
 
-    for member in archive.infolist():
+    for member in members:
         # A Mac writes names in UTF-8 without saying so.
         parts = re.findall(r"[^/\\:]+", fix_encoding(member.filename))
         parts = [part for part in parts if part.strip(".")]
-        if parts and not member.is_dir() and not any(map(_OF_THE_SYSTEM.fullmatch, parts)):
+        if parts and not any(map(_OF_THE_SYSTEM.fullmatch, parts)):
             yield member, parts
