@@ -69,7 +69,7 @@ def parts_of_block(block: Table, options: ReadOptions, has_neighbours: bool = Fa
     if pieces := _cut_at_titles(block):
         return [part for piece in pieces for part in parts_of_block(piece, options, has_neighbours=True)]
     whole = read_block(block, options, has_neighbours)
-    if isinstance(whole, Grid) and _has_each_step_once(whole):
+    if isinstance(whole, Grid) and not whole.position.repeats:  # two boards would repeat their numbers
         return [whole]
     parts = [part for piece in _cut_at_gaps(block) for part in parts_of_block(piece, options, has_neighbours=True)]
     boards = [part for part in parts if isinstance(part, Grid) and _stands_alone(part)]
@@ -209,12 +209,6 @@ def _may_belong(texts: list[str], board: Table) -> bool:
 def _is_mostly_numbered(steps: Values) -> bool:
     """Return whether most squares have a step, and all but one of the steps fit the board."""
     return bool(np.count_nonzero(steps > steps.size) <= 1 and 2 * np.count_nonzero(steps > 0) > steps.size)
-
-
-def _has_each_step_once(grid: Grid) -> bool:
-    """Return whether the grid can be one board. Two would repeat their numbers."""
-    steps = grid.position.numbers[grid.position.numbers > 0]
-    return len(np.unique(steps)) == len(steps)
 
 
 def _stands_alone(grid: Grid) -> bool:

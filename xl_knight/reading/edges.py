@@ -159,12 +159,11 @@ def _checked(grid: Grid, table: Table) -> Grid:
     """Refuse a block of numbers that nobody can have meant for a tour."""
     if grid.is_tour:
         return grid
-    steps = grid.position.numbers[grid.position.numbers > 0]
     start = f"what begins at {table.where(0, 0)} is not a grid of steps"
-    repeats = len(steps) - len(np.unique(steps))
+    repeats = grid.position.repeats
     if repeats and re.fullmatch("99+", str(table.values.max())) and table.values.max() + 1 < len(grid.board):
         raise UnreadableError(f"{start}: its numbers seem to have lost their first digit. Write each in full.")
-    if repeats > max(_MAX_SLIPS, _MAX_REPEATED * len(steps)):
+    if repeats > max(_MAX_SLIPS, _MAX_REPEATED * grid.position.placed):
         raise UnreadableError(
             f"{start}: its numbers repeat, and a tour has each once. If they are marks, say what they mean with "
             "--hole-mark and --free-mark."
@@ -172,10 +171,10 @@ def _checked(grid: Grid, table: Table) -> Grid:
     _require_no_stray_edge(table)
     if _too_high(grid) > _MAX_SLIPS:
         raise UnreadableError(
-            f"{start}: its numbers go up to {steps.max():,}, but it has {len(grid.board):,} squares. "
+            f"{start}: its numbers go up to {grid.position.numbers.max():,}, but it has {len(grid.board):,} squares. "
             "If it is one, a row or a column is missing. Write . for each free square."
         )
-    if min(table.shape) < MIN_SIDE and (len(steps) or min(table.shape) == 1):
+    if min(table.shape) < MIN_SIDE and (grid.position.placed or min(table.shape) == 1):
         raise UnreadableError(f"{start}: it has too few rows or columns. Write the board a row to a line.")
     # Text that is merely ragged can look aligned, with gaps for holes.
     if table.blanks_are_holes and (table.values == BLANK).any() and _too_high(grid):

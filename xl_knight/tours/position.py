@@ -49,6 +49,10 @@ class Position:
         return int(np.count_nonzero(self.numbers))
 
     @property
+    def repeats(self) -> int:
+        return self.placed - len(np.unique(self.numbers[self.numbers > 0]))
+
+    @property
     def start(self) -> Square | None:
         return square_at(self.board, self.route[0]) if len(self.route) else None
 
