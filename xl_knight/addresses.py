@@ -6,7 +6,9 @@ Rows and columns count from 1 here, unlike the squares of a board.
 import re
 from typing import NamedTuple
 
-from xl_knight.tours.board import Board, Square, column_index, column_name
+import numpy as np
+
+from xl_knight.tours.board import Board, column_index, column_name, squares_where
 
 MAX_ROWS = 1_048_576
 MAX_COLS = 16_384
@@ -85,16 +87,10 @@ def bounds(areas: list[Area]) -> Area:
 def board_of(areas: list[Area]) -> Board:
     """Return the board that these areas make. The gaps between them are holes."""
     box = bounds(areas)
-    whole = Board(box.rows, box.cols)
-    if len(areas) == 1:
-        return whole
-    covered = {
-        Square(row - box.top, col - box.left)
-        for area in areas
-        for row in range(area.top, area.bottom + 1)
-        for col in range(area.left, area.right + 1)
-    }
-    return Board(box.rows, box.cols, set(whole) - covered)
+    is_hole = np.ones((box.rows, box.cols), np.bool_)
+    for top, left, bottom, right in (area.shifted(-box.top, -box.left) for area in areas):
+        is_hole[top : bottom + 1, left : right + 1] = False
+    return Board(box.rows, box.cols, squares_where(is_hole))
 
 
 _CELL = r"\$?([A-Za-z]{1,3})\$?(\d{1,7})"

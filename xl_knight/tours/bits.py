@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from xl_knight.tours.board import JUMPS, Board, Square
+from xl_knight.tours.board import DOWNWARDS, Board, Square
 
 Squares = int
 
@@ -15,7 +15,7 @@ class Bits:
         self.board = board
         self._stride = board.cols + 2
         self.all: Squares = sum(map(self.of, board))
-        self._shifts = [down * self._stride + right for down, right in JUMPS if down > 0]
+        self._shifts = [down * self._stride + right for down, right in DOWNWARDS]
         self.a_jump_from = lru_cache(maxsize=1 << 16)(self._a_jump_from)
 
     def of(self, square: Square) -> Squares:

@@ -12,11 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xl_knight.errors import listed
-from xl_knight.tours.board import JUMPS
+from xl_knight.tours.board import DOWNWARDS
 from xl_knight.tours.position import Position
 from xl_knight.tours.symmetry import IDENTITY, QUARTER_TURN_BACK, SYMMETRIES, Symmetry
 
-DOWNWARDS = [jump for jump in JUMPS if jump[0] > 0]
 _REACH = 4  # two moves can cross only if they begin within this many squares of each other
 _FIRST_LOOK = 64
 _BAND = 100_000  # squares at a time, so that a large board needs little memory

@@ -69,14 +69,8 @@ class Request:
 
     def walk_from(self, start: Square, source: RandomSource | None = None) -> CellWalk:
         """Return a knight on `start`, which will keep to this request."""
-        return CellWalk(
-            self.board,
-            start,
-            random.Random(self.seed) if source is None else source,
-            self.steps,
-            self.closed,
-            self.order,
-        )
+        source = random.Random(self.seed) if source is None else source
+        return CellWalk(self.board, start, source, self.steps, self.closed, self.order)
 
 
 class ConflictError(InputError):

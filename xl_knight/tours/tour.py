@@ -153,7 +153,12 @@ def _checked_numbers(board: Board, route: Route) -> NDArray[np.int32]:
     def name(index: int) -> str:
         return board.name(square_at(board, route[index]))
 
-    numbers = _numbered(board, route)
+    numbers = np.zeros(board.rows * board.cols, np.int32)
+    for first in range(0, len(route), CHUNK):
+        part = route[first : first + CHUNK]
+        if part.min() < 0 or part.max() >= len(numbers):
+            raise InvalidTourError(f"Not a tour: it leaves the {board} board.")
+        numbers[part.astype(np.intp)] = np.arange(first + 1, first + 1 + len(part), dtype=np.int32)
     if np.count_nonzero(numbers) != len(route):
         was_overwritten = numbers[route] != np.arange(1, len(route) + 1)
         raise InvalidTourError(f"Not a tour: {name(int(was_overwritten.argmax()))} is visited twice.")
@@ -165,17 +170,6 @@ def _checked_numbers(board: Board, route: Route) -> NDArray[np.int32]:
     if len(route) != len(board):
         raise InvalidTourError(f"Not a tour: it visits {len(route)} of the {len(board)} squares.")
     return grid
-
-
-def _numbered(board: Board, route: Route) -> NDArray[np.int32]:
-    """Return the step on each square, in reading order. A later step overwrites an earlier one."""
-    numbers = np.zeros(board.rows * board.cols, np.int32)
-    for first in range(0, len(route), CHUNK):
-        part = route[first : first + CHUNK]
-        if part.min() < 0 or part.max() >= len(numbers):
-            raise InvalidTourError(f"Not a tour: it leaves the {board} board.")
-        numbers[part.astype(np.intp)] = np.arange(first + 1, first + 1 + len(part), dtype=np.int32)
-    return numbers
 
 
 def summary(tour: Tour) -> str:

@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xl_knight.tours.bits import Bits
-from xl_knight.tours.board import JUMPS, Square
+from xl_knight.tours.board import DOWNWARDS, JUMPS, Square
 from xl_knight.tours.counting.frontier import MemoryLimitError
 from xl_knight.tours.deadline import Deadline, report_progress
 from xl_knight.tours.puzzles.deductions import Candidates, deduce
@@ -105,14 +105,10 @@ class LayerCounter:
         self._near_mask = {square: self._mask(near) for square, near in self._near.items()}
         self._allowed = list(map(self._mask, squares_for_each_step(request)))
         # Each jump down the board, as a shift and the squares that it can be made from.
-        self._jumps = [
-            (
-                down * board.cols + right,
-                self._mask([at for at in board if Square(at.row + down, at.col + right) in board]),
-            )
-            for down, right in JUMPS
-            if down > 0
-        ]
+        self._jumps = []
+        for down, right in DOWNWARDS:
+            sources = [at for at in board if Square(at.row + down, at.col + right) in board]
+            self._jumps.append((down * board.cols + right, self._mask(sources)))
 
     def tours_from(self, starts: Mapping[Square, int]) -> float:
         """Return the number of tours from these starts. A closed request must have only one."""

@@ -10,11 +10,12 @@ of them lies within one move, which cannot be broken.
 
 import random
 from collections.abc import Container, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
+from operator import mul
 
-from xl_knight.tours.board import Board, Square
+from xl_knight.tours.board import DOWNWARDS, Board, Square
 from xl_knight.tours.deadline import Deadline, report_progress
-from xl_knight.tours.features import DOWNWARDS, Jump, ways_to_cross
+from xl_knight.tours.features import Jump, ways_to_cross
 from xl_knight.tours.request import Measure
 
 MAX_CHANGE = 64  # more than any one rotation costs
@@ -177,10 +178,7 @@ class ScoredPath:
 
 def acceptance_probabilities(one_more: float) -> list[float]:
     """Return one for a change of each cost. A product is the same on any machine, as a power is not."""
-    acceptance = [1.0]
-    for _ in range(MAX_CHANGE):
-        acceptance.append(acceptance[-1] * one_more)
-    return acceptance
+    return list(accumulate([one_more] * MAX_CHANGE, mul, initial=1.0))
 
 
 def _partners_of(numbers: dict[tuple[Square, Jump], Move], measure: Measure) -> list[list[Move]]:
