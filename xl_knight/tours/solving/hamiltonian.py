@@ -1,8 +1,8 @@
 """Settles a request exactly, as the search for a Hamiltonian cycle. It takes holes, ends and an opening.
 
-Two sentinel nodes close the path into a cycle: each is joined to the other, and to one square. `two_factor` gives every
-node two edges and merges the cycles that this makes. If several subtours are left, each is forbidden, and a SAT solver
-is asked for another 2-factor, until there is one cycle or none is possible.
+Two sentinel nodes close the path into a cycle: each is joined to the other, and to one square. A `TwoFactor` gives
+every node two edges and merges the cycles that this makes. If several subtours are left, each is forbidden, and a SAT
+solver is asked for another 2-factor, until there is one cycle or none is possible.
 """
 
 import random
@@ -14,16 +14,7 @@ from xl_knight.tours.board import Route, Square, is_dark, route_through, squares
 from xl_knight.tours.deadline import Deadline
 from xl_knight.tours.request import Request
 from xl_knight.tours.solving.sat import SatSolver
-from xl_knight.tours.solving.two_factor import (
-    Edges,
-    FixedEdges,
-    Graph,
-    complete_matching,
-    cycles_of,
-    merge_cycles,
-    remove_edges_at,
-    two_factor,
-)
+from xl_knight.tours.solving.two_factor import Graph, TwoFactor
 
 MAX_SQUARES = 1_000_000
 _REMATCHINGS = 20
@@ -32,7 +23,7 @@ _REMATCHINGS = 20
 EdgeVariables = list[dict[int, int]]
 
 
-class SentinelGraph:
+class SentinelGraph(TwoFactor):
     """The knight's graph and two sentinels, whose Hamiltonian cycles are the tours that a request asks for."""
 
     def __init__(self, request: Request, source: random.Random, deadline: Deadline) -> None:
@@ -50,7 +41,7 @@ class SentinelGraph:
         node_at = {0: start_sentinel, len(board) + 1: end_sentinel}
         node_at |= {step: self.node_of[square] for step, square in request.steps.items()}
         given = {(node, node_at[step + 1]) for step, node in node_at.items() if step + 1 in node_at}
-        self.fixed = {(start_sentinel, end_sentinel)} | given
+        super().__init__(self.graph, self.colours, {(start_sentinel, end_sentinel)} | given, deadline)
 
     def _add_sentinel(self, squares: Iterable[Square], other_sentinel: int) -> None:
         """Join the next sentinel to those of the squares that have the other colour."""
@@ -78,11 +69,10 @@ def find_hamiltonian_path(request: Request, source: random.Random, deadline: Dea
             "Another end may need none."
         )
     problem = SentinelGraph(request, source, deadline)
-    edges = two_factor(problem.graph, problem.colours, problem.fixed, deadline)
-    if edges is None:
+    if not problem.build():
         return None
-    cycle = rematch_around_small_cycles(problem, edges, source, deadline) if request.scramble else None
-    cycle = cycle or _eliminate_subtours(problem.graph, edges, problem.fixed, deadline)
+    cycle = rematch_around_small_cycles(problem, source) if request.scramble else None
+    cycle = cycle or _eliminate_subtours(problem)
     return route_through(request.board, problem.tour_along(cycle)) if cycle else None
 
 
@@ -107,14 +97,11 @@ def shuffled_knight_graph(
     return graph
 
 
-def rematch_around_small_cycles(
-    problem: SentinelGraph, edges: Edges, source: random.Random, deadline: Deadline
-) -> list[int] | None:
+def rematch_around_small_cycles(factor: SentinelGraph, source: random.Random) -> list[int] | None:
     """Make new edges all round each cycle that cannot be joined. On a large board, SAT would be far slower."""
-    graph = problem.graph
-    fixed = problem.fixed
+    graph = factor.graph
     squares = range(len(graph) - 2)
-    cycles = merge_cycles(graph, edges, fixed, squares, deadline)
+    cycles = factor.merge_cycles(squares)
     for _ in range(_REMATCHINGS):
         if len(cycles) == 1:
             return cycles[0]
@@ -122,38 +109,34 @@ def rematch_around_small_cycles(
         around = sorted({other for node in stray for other in (node, *graph[node]) if other in squares})
         for node in around:
             source.shuffle(graph[node])
-        complete_matching(graph, edges, problem.colours, fixed, remove_edges_at(edges, fixed, around), deadline)
-        small = [node for cycle in sorted(cycles_of(edges), key=len)[:-1] for node in cycle if node in squares]
-        cycles = merge_cycles(graph, edges, fixed, small, deadline)
+        factor.complete_matching(factor.remove_edges_at(around))
+        small = [node for cycle in sorted(factor.cycles(), key=len)[:-1] for node in cycle if node in squares]
+        cycles = factor.merge_cycles(small)
     return None
 
 
-def _eliminate_subtours(graph: Graph, edges: Edges, fixed: FixedEdges, deadline: Deadline) -> list[int] | None:
-    squares = range(len(graph) - 2)  # the sentinels have too many neighbours to try joins from
+def _eliminate_subtours(factor: SentinelGraph) -> list[int] | None:
+    squares = range(len(factor.graph) - 2)  # the sentinels have too many neighbours to try joins from
     with ExitStack() as stack:
         solver: SatSolver | None = None
         while True:
-            before_merging = cycles_of(edges)
-            cycles = merge_cycles(graph, edges, fixed, squares, deadline)
+            before_merging = factor.cycles()
+            cycles = factor.merge_cycles(squares)
             if len(cycles) == 1:
                 return cycles[0]
             if solver is None:  # most boards never get this far, and so need no SAT solver
-                solver = stack.enter_context(SatSolver(deadline))
-                variables = _require_two_factor(solver, graph, fixed)
-            for cycle in before_merging + cycles:
-                forbid_subtour(solver, variables, set(cycle))
-            used = solver.solve(near=chosen_variables(variables, edges))
-            if used is None:
+                solver = stack.enter_context(SatSolver(factor.deadline))
+                variables = _require_two_factor(solver, factor)
+            if not solve_again(solver, variables, factor, before_merging + cycles):
                 return None
-            edges = [[other for other, edge in neighbours.items() if edge in used] for neighbours in variables]
 
 
-def _require_two_factor(solver: SatSolver, graph: Graph, fixed: FixedEdges) -> EdgeVariables:
+def _require_two_factor(solver: SatSolver, factor: TwoFactor) -> EdgeVariables:
     variables: EdgeVariables = []
-    for node, neighbours in enumerate(graph):
+    for node, neighbours in enumerate(factor.graph):
         # An edge has one variable, which its lower node makes.
         variables.append({other: variables[other][node] if other < node else solver.variable() for other in neighbours})
-    for one, other in fixed:
+    for one, other in factor.fixed:
         solver.require([variables[one][other]])
     *of_squares, of_start_sentinel, of_end_sentinel = (list(edges.values()) for edges in variables)
     for edges in of_squares:
@@ -163,9 +146,11 @@ def _require_two_factor(solver: SatSolver, graph: Graph, fixed: FixedEdges) -> E
     return variables
 
 
-def chosen_variables(variables: EdgeVariables, edges: Edges) -> set[int]:
-    return {variables[node][other] for node, pair in enumerate(edges) for other in pair}
-
-
-def forbid_subtour(solver: SatSolver, variables: EdgeVariables, cycle: set[int]) -> None:
-    solver.require(sorted(edge for node in cycle for other, edge in variables[node].items() if other not in cycle))
+def solve_again(solver: SatSolver, variables: EdgeVariables, factor: TwoFactor, subtours: list[list[int]]) -> bool:
+    """Forbid the subtours, and put in `factor` a 2-factor that is near its own. Return whether there is one."""
+    for cycle in map(set, subtours):
+        solver.require(sorted(edge for node in cycle for other, edge in variables[node].items() if other not in cycle))
+    used = solver.solve(near={variables[node][other] for node, pair in enumerate(factor.edges) for other in pair})
+    if used is not None:
+        factor.edges = [[other for other, edge in neighbours.items() if edge in used] for neighbours in variables]
+    return used is not None

@@ -1,28 +1,18 @@
 """Finds a closed tour that looks the same after a turn.
 
 The edges that the turn maps onto each other share one SAT variable, so every 2-factor is symmetric. Its cycles are
-merged as in `two_factor`, with each swap made in all its turned places at once. If several subtours are left, each is
+merged by a `TwoFactor`, with each swap made in all its turned places at once. If several subtours are left, each is
 forbidden and the solver is asked again, until there is one cycle or none is possible.
 """
 
 import random
-from collections.abc import Callable
-from functools import partial
 
-from xl_knight.tours.board import Route, is_dark, route_through
+from xl_knight.tours.board import Board, Route, is_dark, route_through
 from xl_knight.tours.deadline import Deadline
 from xl_knight.tours.request import Request
-from xl_knight.tours.solving.hamiltonian import EdgeVariables, chosen_variables, forbid_subtour, shuffled_knight_graph
+from xl_knight.tours.solving.hamiltonian import EdgeVariables, shuffled_knight_graph, solve_again
 from xl_knight.tours.solving.sat import SatSolver
-from xl_knight.tours.solving.two_factor import (
-    Edges,
-    FixedEdges,
-    Graph,
-    Images,
-    complete_matching,
-    cycles_of,
-    merge_cycles,
-)
+from xl_knight.tours.solving.two_factor import Images, TwoFactor
 
 
 def find_symmetric(request: Request, source: random.Random, deadline: Deadline) -> Route | None:
@@ -37,9 +27,8 @@ def find_symmetric(request: Request, source: random.Random, deadline: Deadline) 
     if _must_cross_the_centre(request, images):
         needed += [(node, other) for node, other in enumerate(images[1]) if other in graph[node]]
     fixed = {(image[one], image[other]) for one, other in needed for image in images}
-    cycle = _eliminate_subtours(
-        graph, images, fixed, partial(_partial_two_factor, request, graph, images, fixed, source, deadline), deadline
-    )
+    colours = [is_dark(request.board, square) for square in squares]
+    cycle = _eliminate_subtours(TwoFactor(graph, colours, fixed, deadline, images), request.board, source)
     if cycle is None:
         return None
     at = cycle.index(start)
@@ -69,58 +58,43 @@ def _must_cross_the_centre(request: Request, images: Images) -> bool:
     return len(images) == 2 and swaps_colours and len(board) % 4 == 0
 
 
-def _eliminate_subtours(
-    graph: Graph, images: Images, fixed: FixedEdges, guess: Callable[[], Edges], deadline: Deadline
-) -> list[int] | None:
-    with SatSolver(deadline) as solver:
-        variables = _require_two_factor(solver, graph, images, fixed)
-        edges = guess()
-        while (used := solver.solve(near=chosen_variables(variables, edges))) is not None:
-            edges = [[other for other, edge in near.items() if edge in used] for near in variables]
-            before_merging = cycles_of(edges)
-            cycles = merge_cycles(graph, edges, fixed, range(len(graph)), deadline, images)
+def _eliminate_subtours(factor: TwoFactor, board: Board, source: random.Random) -> list[int] | None:
+    with SatSolver(factor.deadline) as solver:
+        variables = _require_two_factor(solver, factor)
+        subtours: list[list[int]] = []
+        _guess_afresh(factor, board, source)
+        while solve_again(solver, variables, factor, subtours):
+            before_merging = factor.cycles()
+            cycles = factor.merge_cycles(range(len(board)))
             if len(cycles) == 1:
                 return cycles[0]
-            for cycle in before_merging + cycles:
-                forbid_subtour(solver, variables, set(cycle))
-            # Cycles that are turned copies of each other cannot be joined by a small change, so it starts afresh.
-            if len({image[node] for image in images for node in cycles[0]}) == len(graph):
-                edges = guess()
+            subtours = before_merging + cycles
+            # Cycles that are turned copies of each other cannot be joined by a small change.
+            if len({image[node] for image in factor.images for node in cycles[0]}) == len(board):
+                _guess_afresh(factor, board, source)
     return None
 
 
-def _require_two_factor(solver: SatSolver, graph: Graph, images: Images, fixed: FixedEdges) -> EdgeVariables:
-    variables: EdgeVariables = [{} for _ in graph]
-    for node, neighbours in enumerate(graph):
+def _require_two_factor(solver: SatSolver, factor: TwoFactor) -> EdgeVariables:
+    variables: EdgeVariables = [{} for _ in factor.graph]
+    for node, neighbours in enumerate(factor.graph):
         for other in neighbours:
             if other not in variables[node]:
                 edge = solver.variable()
-                for image in images:
+                for image in factor.images:
                     variables[image[node]][image[other]] = variables[image[other]][image[node]] = edge
     for node, edges in enumerate(variables):
-        if node == min(image[node] for image in images):
+        if node == min(image[node] for image in factor.images):
             solver.require_exactly(2, list(edges.values()))
-    for one, other in sorted(fixed):
+    for one, other in sorted(factor.fixed):
         solver.require([variables[one][other]])
     return variables
 
 
-def _partial_two_factor(
-    request: Request, graph: Graph, images: Images, fixed: FixedEdges, source: random.Random, deadline: Deadline
-) -> Edges:
-    """Return a first guess by matching, which is quicker than SAT. It works inwards, so gaps are near the centre."""
-    board = request.board
-    squares = list(request.board)
-
-    def nearness_to_the_centre(node: int) -> int:
-        row, col = squares[node]
-        return -max(abs(2 * row + 1 - board.rows), abs(2 * col + 1 - board.cols))
-
-    for neighbours in graph:
+def _guess_afresh(factor: TwoFactor, board: Board, source: random.Random) -> None:
+    """Make a first guess by matching, which is quicker than SAT. It works inwards, so gaps are near the centre."""
+    from_the_centre = [max(abs(2 * row + 1 - board.rows), abs(2 * col + 1 - board.cols)) for row, col in board]
+    for neighbours in factor.graph:
         source.shuffle(neighbours)
-    edges: Edges = [[] for _ in graph]
-    colours = [is_dark(board, square) for square in squares]
-    complete_matching(
-        graph, edges, colours, fixed, sorted(range(len(graph)), key=nearness_to_the_centre), deadline, images
-    )
-    return edges
+    factor.edges = [[] for _ in board]
+    factor.complete_matching(sorted(range(len(board)), key=lambda node: -from_the_centre[node]))

@@ -16,7 +16,6 @@ from xl_knight.tours.features import Jump
 from xl_knight.tours.request import Measure, Request
 from xl_knight.tours.solving.annealing.scored_path import Budget
 from xl_knight.tours.solving.hamiltonian import SentinelGraph, rematch_around_small_cycles
-from xl_knight.tours.solving.two_factor import two_factor
 
 BoardKind = Literal["wide", "strip", "four wide", "small"]
 
@@ -47,7 +46,6 @@ def tour_of_lines(
     # A tour of four ranks covers one half of the squares before the other, and lines do not help it.
     if kind not in ("wide", "strip") or 4 in (board.rows, board.cols):
         return None
-    deadline = budget.deadline
     apart = {*request.steps.values(), *board.without}
     if request.closed and not request.start:
         request = replace(request, steps={1: next(iter(board))})
@@ -61,14 +59,13 @@ def tour_of_lines(
         else:
             middle = _middle(board, apart, rim, jump)
             odd_class = None
-        problem = SentinelGraph(request, source, deadline)
+        problem = SentinelGraph(request, source, budget.deadline)
         along_lines = []
         for one, other in _straight_moves(set(board) - set(request.steps.values()), jump, odd_class):
             along_lines.append(edge := (problem.node_of[one], problem.node_of[other]))
             if one in middle or other in middle:
                 problem.fixed.add(edge)
-        edges = two_factor(problem.graph, problem.colours, problem.fixed, deadline, along_lines)
-        if edges and (cycle := rematch_around_small_cycles(problem, edges, source, deadline)):
+        if problem.build(along_lines) and (cycle := rematch_around_small_cycles(problem, source)):
             # On a strip 10 or 11 wide, a fixed middle can leave far more crossings. So none is fixed on any strip.
             return problem.tour_along(cycle), set() if kind == "strip" else middle
     return None
