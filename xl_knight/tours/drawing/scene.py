@@ -8,9 +8,11 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from xl_knight import style
 from xl_knight.errors import InputError, LeaveOut, Use, Wording, either
-from xl_knight.tours.board import THREE_DIGITS, Board, Square, is_dark, is_jump, squares_along, squares_where
+from xl_knight.tours.board import THREE_DIGITS, Board, Square, free_mask, is_dark, is_jump, squares_along, squares_where
 from xl_knight.tours.drawing.shapes import (
     KNIGHT_SHARE,
     Chequer,
@@ -242,18 +244,12 @@ class Scene:
         if not self._is_on_paper:
             yield Rectangle(self._corner(0, 0), board.cols * self.side, board.rows * self.side, style.PALE_LIGHT)
             yield from (self._square(hole, style.PAPER) for hole in sorted(board.without))
-        rim = [Square(row, col) for row in (-1, board.rows) for col in range(board.cols)]
-        rim += [Square(row, col) for col in (-1, board.cols) for row in range(board.rows)]
-        for row, col in (*rim, *sorted(board.without)):
-            # Each side of this cell, by the square beyond it and its two corners.
-            for beyond, one, other in (
-                (Square(row - 1, col), (row, col), (row, col + 1)),
-                (Square(row + 1, col), (row + 1, col), (row + 1, col + 1)),
-                (Square(row, col - 1), (row, col), (row + 1, col)),
-                (Square(row, col + 1), (row, col + 1), (row + 1, col + 1)),
-            ):
-                if beyond in board:
-                    yield Polyline([self._corner(*one), self._corner(*other)], max(1, self.stroke / 2), style.DARK)
+        is_free = np.pad(free_mask(board), 1)
+        width = max(1, self.stroke / 2)
+        for row, col in squares_where(is_free[1:, 1:-1] != is_free[:-1, 1:-1]):
+            yield Polyline([self._corner(row, col), self._corner(row, col + 1)], width, style.DARK)
+        for row, col in squares_where(is_free[1:-1, 1:] != is_free[1:-1, :-1]):
+            yield Polyline([self._corner(row, col), self._corner(row + 1, col)], width, style.DARK)
 
     def _corner(self, row: int, col: int) -> Point:
         return self.frame + col * self.side, self.frame + row * self.side
