@@ -137,11 +137,8 @@ def play(file: Path | None, delay: int | None, **given: Any) -> None:
             asked.grid = grid
         _play_on_a_new_board(asked, asked.board(grid.board, str(file)), delay)
     elif file.suffix.lower() in (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"):
-        _animate(
-            show_book(file),
-            lambda board: asked.tour(asked.board(board, f"the Board of {file}"), None, str(file)),
-            delay,
-        )
+        book = show_book(file)
+        _animate(book, lambda board: asked.tour(asked.board(board, f"the Board of {file}"), None, str(file)), delay)
     else:
         raise InputError(f"{file} is not a workbook. To play the tour in a grid, use --from {file}.")
 

@@ -48,10 +48,7 @@ def _square_numbers(stream: Stream, size: GivenSize) -> Iterator[list[Entry]]:
     numbers = _from_zero(stream[:-1] if is_closed else stream)
     for cols in _widths(numbers, size):
         if first_bad_move(cols, numbers) is None:
-            yield [
-                Entry(index // cols, index % cols, line)
-                for index, (_, line) in zip(numbers.tolist(), stream, strict=False)
-            ]
+            yield [Entry(index // cols, index % cols, stream[at][1]) for at, index in enumerate(numbers.tolist())]
 
 
 def _flat_grid(stream: Stream, size: GivenSize) -> Iterator[list[Entry]]:

@@ -84,61 +84,42 @@ class Referee:
         cut_off = [square for square in self._board if self._is_cut_off(square)]
         lost = Formula(self._first("name", "cut", 1), self._board.name(cut_off[0]) if cut_off else "")
         following = Formula(f"({knight}+1)", str(self._reach + 1))
-        is_a_loop = self._is_a_jump(1, last)
+        is_a_loop = f"AND({knight}={last},{self._is_a_jump(1, last)})"
         open_finish = "Tour complete, but it is not closed." if self._task.must_close else "Tour complete. Well done!"
+        go_back = "Delete your last number to go back."
+        can_move = any(map(self._is_legal, self._board))
+        stranded = joined(count, ", but ", lost, f" is cut off: no jump leads there. {go_back}")
         cases: list[tuple[str, bool, Formula]] = [
-            *((test, False, Formula(words, "")) for test, words in self._faults()),
-            (
-                f"AND({knight}={last},{is_a_loop})",
-                self._task.position.is_closed,
-                joined("Closed tour complete. Well done!"),
-            ),
+            *((test, False, Formula(words, "")) for test, words in self._faults().items()),
+            (is_a_loop, self._task.position.is_closed, joined("Closed tour complete. Well done!")),
             (f"{knight}={last}", self._reach == last, joined(open_finish)),
             (f"{knight}=0", not self._reach, joined(count, ". Type 1 in a square to start.")),
-            (
-                f"SUM({self._all('legal')})=0",
-                not any(map(self._is_legal, self._board)),
-                joined("Dead end at ", count, ". Delete your last number to go back."),
-            ),
-            (
-                f"SUM({self._all('cut')})>0",
-                bool(cut_off),
-                joined(count, ", but ", lost, " is cut off: no jump leads there. Delete your last number to go back."),
-            ),
+            (f"SUM({self._all('legal')})=0", not can_move, joined("Dead end at ", count, f". {go_back}")),
+            (f"SUM({self._all('cut')})>0", bool(cut_off), stranded),
         ]
         or_any = ", or any other number that you are sure of" if self._task.level else ""
         return first_case(cases, joined(count, ". Type ", following, f" in a green square{or_any}."))
 
-    def _faults(self) -> list[tuple[str, str]]:
-        names = self._all("name")
-        steps = self._all("step")
+    def _faults(self) -> dict[str, str]:
+        """Return a formula for the words of each fault, by its test."""
+        names, steps, twice, jumps = map(self._all, ("name", "step", "twice", "jump"))
         repeated = self._first("step", "twice", 2)
-        its_first_place = f"INDEX({names},MATCH({repeated},{steps},0))"
-        later = f"MATCH(-1,{self._all('jump')},0)"
+        places = f'INDEX({names},MATCH({repeated},{steps},0))&" and "&{self._first("name", "twice", 2)}'
+        later = f"MATCH(-1,{jumps},0)"
 
         def placed(step: str) -> str:
             return f'({step})&" on "&INDEX({names},INDEX({self._all("where")},{step}))'
 
-        return [
-            (
-                f"COUNTIF({steps},{_NOT_A_NUMBER})>0",
-                f'"Wrong: what is on "&{self._first("name", "step", _NOT_A_NUMBER)}&" is not a number."',
-            ),
-            (
-                f"COUNTIF({steps},{_OUT_OF_RANGE})>0",
-                f'"Wrong: what is on "&{self._first("name", "step", _OUT_OF_RANGE)}'
-                f'&" is not a whole number from 1 to {self._last}."',
-            ),
-            (
-                f"SUM({self._all('twice')})>0",
-                f'"Wrong: the number "&{repeated}&" is there twice, on "&{its_first_place}'
-                f'&" and "&{self._first("name", "twice", 2)}&"."',
-            ),
-            (
-                f"COUNTIF({self._all('jump')},-1)>0",
-                f'"Wrong: "&{placed(f"{later}-1")}&" to "&{placed(later)}&" is not a knight\'s move."',
-            ),
-        ]
+        def is_not(code: int, what: str) -> str:
+            return f'"Wrong: what is on "&{self._first("name", "step", code)}&" is not {what}."'
+
+        move = f'{placed(f"{later}-1")}&" to "&{placed(later)}'
+        return {
+            f"COUNTIF({steps},{_NOT_A_NUMBER})>0": is_not(_NOT_A_NUMBER, "a number"),
+            f"COUNTIF({steps},{_OUT_OF_RANGE})>0": is_not(_OUT_OF_RANGE, f"a whole number from 1 to {self._last}"),
+            f"SUM({twice})>0": f'"Wrong: the number "&{repeated}&" is there twice, on "&{places}&"."',
+            f"COUNTIF({jumps},-1)>0": f'"Wrong: "&{move}&" is not a knight\'s move."',
+        }
 
     def _square_entries(self, square: Square) -> list[CellContent]:
         last = self._last

@@ -15,16 +15,8 @@ import numpy as np
 
 from xl_knight.errors import GaveUpError, InputError
 from xl_knight.tours.board import JUMPS, BoardLike, Square, SquareLike
-from xl_knight.tours.counting import MAX_ESTIMATED_SQUARES, count_if_quick
-from xl_knight.tours.counting.layers import (
-    Layer,
-    LayerCounter,
-    Masks,
-    Paths,
-    size_of,
-    weighted_starts,
-    with_loop_anchored,
-)
+from xl_knight.tours.counting import MAX_ESTIMATED_SQUARES, count_if_quick, layers
+from xl_knight.tours.counting.layers import Layer, LayerCounter, Masks, Paths
 from xl_knight.tours.deadline import Deadline, report_progress
 from xl_knight.tours.request import Request
 from xl_knight.tours.solving.advice import advised_request
@@ -80,7 +72,7 @@ def estimate(request: Request, deadline: Deadline) -> Estimate:
 
 
 def sampled(request: Request, deadline: Deadline) -> Estimate:
-    sampler = _Sampler(with_loop_anchored(request)[0], deadline)
+    sampler = _Sampler(layers.with_loop_anchored(request)[0], deadline)
     totals = []
     for done in range(_RUNS):
         report_progress(done, _RUNS)
@@ -106,7 +98,7 @@ class _Sampler(LayerCounter):
         super().__init__(request, deadline)
         self._type_of_counts = np.float64
         self._source = random.Random(request.seed)
-        starts = weighted_starts(request)
+        starts = layers.weighted_starts(request)
         self._groups = [{start: weight} for start, weight in starts.items()] if request.closed else [starts]
         self._positions = POSITIONS // max(1, len(self._groups))
 
@@ -115,7 +107,7 @@ class _Sampler(LayerCounter):
 
     def _next_layer(self, layer: Layer, step: int, home: Square | None) -> Layer:
         following = self._advance(layer, step, home)
-        return self._thinned(following, home) if size_of(following) > self._positions else following
+        return self._thinned(following, home) if layers.size_of(following) > self._positions else following
 
     def _thinned(self, layer: Layer, home: Square | None) -> Layer:
         """Return a sample of the layer, by systematic resampling."""

@@ -126,26 +126,16 @@ def _status(table: StepsTable, source: ReplaySource, replay: ReplayTable) -> For
     problem = table.total("problem", True)
     surplus = f"SUM({table.all('colour', True)})"  # of dark squares
     starts_on = f"INDEX({table.all('colour', True)},{table.total('first', True)})"
-    more = f'IF({surplus}>0,"dark","light")'
     built_surplus = sum(1 if is_dark(board, square) else -1 for square in board)
     dead_end = ("Dead end after ", Formula(reached, len(path)), " of ", Formula(squares, len(board)), " squares. ")
     ends = (" complete, from ", replay.name_of("start"), " to ", replay.name_of("end"), ".")
+    more = Formula(f'IF({surplus}>0,"dark","light")', "dark" if built_surplus > 0 else "light")
+    holes = joined("No tour: each move changes colour, but the holes leave too many ", more, " squares. Change Holes.")
+    start = joined("No tour from there: each move changes colour, so start on a ", more, " square.")
     cases = [
         (f'{problem}<>""', False, Formula(problem, "")),
-        (
-            f"ABS({surplus})>1",
-            abs(built_surplus) > 1,
-            joined(
-                "No tour: each move changes colour, but the holes leave too many ",
-                Formula(more, "dark" if built_surplus > 0 else "light"),
-                " squares. Change Holes.",
-            ),
-        ),
-        (
-            f'AND({surplus}*{starts_on}<0,{table.total("start", True)}<>"")',
-            False,
-            joined("No tour from there: each move changes colour, so start on a ", Formula(more, ""), " square."),
-        ),
+        (f"ABS({surplus})>1", abs(built_surplus) > 1, holes),
+        (f'AND({surplus}*{starts_on}<0,{table.total("start", True)}<>"")', False, start),
         (f"{reached}<{squares}", len(path) < len(board), joined(*dead_end, "Try another seed, start or rule.")),
         (replay.is_closed, is_jump(path[0], path[-1]), joined("Closed tour", *ends)),
     ]

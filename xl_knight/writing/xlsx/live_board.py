@@ -18,7 +18,7 @@ from xl_knight.tours.cells.marks import BEST_MARK, HOLE_MARK, LEGAL_MARK
 from xl_knight.workbook_format import FRAME_PIXELS, MAX_PATH_SQUARES, MIN_ROOM, SQUARE_FORMAT, FrameNote, Geometry
 from xl_knight.writing.xlsx import charts
 from xl_knight.writing.xlsx.board import HOLE_STYLE, is_dark_by_labels, labels_of
-from xl_knight.writing.xlsx.draft import Condition, Sheet, aligned, box, fill, filled, font
+from xl_knight.writing.xlsx.draft import HEADING_LOOK, Condition, Sheet, aligned, box, fill, filled, font
 
 _GAP = 8  # pixels
 _SPARE = 5  # rows and columns, for those that the user may delete
@@ -81,11 +81,7 @@ class LiveBoard:
         width = geometry.square * self._stretch
         sheet.set_widths(frame.left + 1, width, cols, **square_look)
         sheet.set_widths(frame.left + 1 + cols, width, frame.cols - 2 - cols, hidden=True, **square_look)
-        look = {
-            "font": font(geometry.label_points, style.LIGHT, True),
-            "fill": fill(style.FRAME),
-            "alignment": _CENTRED,
-        }
+        look = {**HEADING_LOOK, "font": font(geometry.label_points, style.LIGHT, True), "alignment": _CENTRED}
         for col in range(frame.cols):
             for row in (frame.top, frame.bottom):
                 label = column_name(col - 1) if 0 < col <= board.cols else None

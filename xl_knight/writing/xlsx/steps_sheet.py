@@ -241,10 +241,8 @@ class StepsTable:
             return formula, "The tour is complete." if len(self.steps) == len(self._board) else "Dead end."
         count = len(self.steps[index].ties)
         name = self._board.name(self.steps[index + 1].square)
-        return (
-            formula,
-            f"{name} has the fewest exits." if count == 1 else f"{count} squares tie. The draw picks {name}.",
-        )
+        words = f"{name} has the fewest exits." if count == 1 else f"{count} squares tie. The draw picks {name}."
+        return formula, words
 
     def _totals(self) -> dict[str, Formula]:
         given = self._settings

@@ -108,11 +108,8 @@ def _add_summary(draft: Draft, study: Study, rates: Rates) -> None:
         points = [(side, rate.tours / rate.runs) for side, rate in zip(sides, own, strict=True)]
         source = charts.SeriesData(sheet.title, xs, xs._replace(left=col, right=col), points)
         chart.series.append(charts.series(rule.name, source, charts.line(colour, 2), charts.dots(colour, 7, marker)))
-    sheet.add_chart(
-        chart,
-        Area(6, 2, top - 2, _CHART_RIGHT),
-        "Each rule's completion rate by board size. The table below has the figures.",
-    )
+    alt_text = "Each rule's completion rate by board size. The table below has the figures."
+    sheet.add_chart(chart, Area(6, 2, top - 2, _CHART_RIGHT), alt_text)
     sheet.fit_to_page()
 
 

@@ -158,11 +158,10 @@ def _add_about(draft: Draft, tour: Tour, file_name: str) -> None:
     }
     if origin:
         request = origin.request
-        facts |= {
-            "Seed": request.seed,
-            "Rule": request.rule.name if request.rule else "none: the program chose its method",
-        }
-        facts |= {"Given steps": len(request.steps)} if request.has_clues else {}
+        facts["Seed"] = request.seed
+        facts["Rule"] = request.rule.name if request.rule else "none: the program chose its method"
+        if request.has_clues:
+            facts["Given steps"] = len(request.steps)
         if stats := origin.stats:
             facts |= {"Order": request.order, "Positions checked": stats.positions, "Dead ends": stats.dead_ends}
     source = for_a_shell(file_name)

@@ -50,11 +50,8 @@ def load_uno() -> Any:
             "Here only LibreOffice's own Python can load UNO. Install xl-knight with that Python, which is under "
             f"{program.parent}, and run it from there."
         )
-    places = [
-        Path("/usr/lib/python3/dist-packages"),
-        *sorted(Path("/usr").glob("lib*/python3*/site-packages")),
-        program,
-    ]
+    site_packages = sorted(Path("/usr").glob("lib*/python3*/site-packages"))
+    places = [Path("/usr/lib/python3/dist-packages"), *site_packages, program]
     folder = next((place for place in places if (place / "uno.py").exists()), None)
     library = program / "libpyuno.so"
     if folder is None or not library.exists():
