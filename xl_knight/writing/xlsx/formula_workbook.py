@@ -11,29 +11,14 @@ from xl_knight.tours.board import JUMPS, Board, Square, is_dark, is_jump
 from xl_knight.tours.cells.marks import HOLE_MARK
 from xl_knight.tours.rules.walk import VBA_ORDER
 from xl_knight.writing.xlsx.board import HOLE_STYLE
-from xl_knight.writing.xlsx.draft import UNLOCKED, Draft, Formula, Sheet, Value, aligned, box, fill, filled, font
+from xl_knight.writing.xlsx.draft import UNLOCKED, Draft, Formula, Value, aligned, box, fill, filled, font
 from xl_knight.writing.xlsx.replay import ReplayScreen
 from xl_knight.writing.xlsx.replay_table import ReplaySource, ReplayTable
-from xl_knight.writing.xlsx.steps_sheet import (
-    COLUMNS,
-    FIRST_ROW,
-    RULE_NAMES,
-    VISIBLE,
-    StepsTable,
-    examples_for,
-    holes_text,
-    steps_for,
-)
+from xl_knight.writing.xlsx.steps_sheet import RULE_NAMES, StepsTable, examples_for, holes_text, steps_for
 from xl_knight.writing.xlsx.table import HelperTable, first_case, joined
 
 MAX_SIDE = 20
 _SEEDS_TO_TRY = 30
-_EXPLANATION = (
-    "A square’s exits are the unvisited squares one move away from it. A row shows the exits of each legal square.",
-    "The knight goes to the one with the fewest, so that squares which are hard to reach are not left behind.",
-    "In a tie, warnsdorff uses the draw, ordered takes the first, and roth takes the one farthest from the centre.",
-    "The jumps are numbered clockwise, and jump 1 is two up and one right. Order says in which order they are listed.",
-)
 
 
 def add_formula_tour(draft: Draft, board: Board, title: str, is_a_sideline: bool = False) -> None:
@@ -59,7 +44,7 @@ def add_formula_tour(draft: Draft, board: Board, title: str, is_a_sideline: bool
     screen = ReplayScreen(draft.add_sheet(title), board, whole, [label for label, _ in settings.values()])
     cells = {name: _add_setting(screen, name, *entry) for name, entry in settings.items()}
     table = StepsTable("Steps", board, seed, {name: cell.absolute(title) for name, cell in cells.items()}, examples)
-    _add_steps(draft.add_sheet(table.title, is_hidden=is_a_sideline), table, title)
+    table.write(draft.add_sheet(table.title, is_hidden=is_a_sideline), title)
     _put_numbers(screen, table, board)
     _show_exits(screen, table)
 
@@ -100,25 +85,6 @@ def _put_numbers(screen: ReplayScreen, table: StepsTable, board: Board) -> None:
             step_on.get(square, "" if square in board else HOLE_MARK),
         )
         screen.sheet.put(cell_at(layout.top + square.row, layout.left + square.col), entry)
-
-
-def _add_steps(sheet: Sheet, table: StepsTable, tour_sheet: str) -> None:
-    sheet.put_title(1, f"Why each move on the sheet {tour_sheet} was chosen", *_EXPLANATION)
-    jumps = [
-        Formula(f'"Jump "&MID({table.total("order")},{at},1)', f"Jump {digit}") for at, digit in enumerate(VBA_ORDER, 1)
-    ]
-    sheet.put_headings(FIRST_ROW - 1, ["Step", "Square", *jumps, "Draw", "The next move"])
-    sheet.set_widths(1, 58, len(VISIBLE) - 1)
-    sheet.set_widths(len(VISIBLE), 340)
-    sheet.set_widths(len(VISIBLE) + 1, 58, len(COLUMNS) - len(VISIBLE), hidden=True)
-    rows = Area(FIRST_ROW, 1, FIRST_ROW + table.rows - 1, len(COLUMNS))
-    sheet.stream(rows, table.entries(), is_centred=True)
-    first = f"C{FIRST_ROW}"
-    all_eight = f"$C{FIRST_ROW}:$J{FIRST_ROW}"
-    is_fewest = {f"IF(ISNUMBER({first}),{first}=MIN({all_eight}),FALSE)": filled(style.LEGAL)}
-    sheet.add_conditional_formats(rows._replace(left=3, right=2 + len(JUMPS)), is_fewest)
-    sheet.fit_to_page(is_wide=False, is_one_page=False)
-    sheet.protect()
 
 
 def _status(table: StepsTable, source: ReplaySource, replay: ReplayTable) -> Formula:

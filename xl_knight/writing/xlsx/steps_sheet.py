@@ -9,15 +9,17 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
+from xl_knight import style
+from xl_knight.addresses import Area
 from xl_knight.errors import listed
 from xl_knight.tours.board import JUMPS, Board, Square, is_dark
 from xl_knight.tours.rules.table import ordered
 from xl_knight.tours.rules.walk import VBA_ORDER, CellWalk
-from xl_knight.writing.xlsx.draft import Formula, Result
+from xl_knight.writing.xlsx.draft import Formula, Result, Sheet, filled
 from xl_knight.writing.xlsx.table import CellContent, HelperTable
 
 RULE_NAMES = ("warnsdorff", "ordered", "roth")
-FIRST_ROW = 8
+_FIRST_ROW = 8
 _MODULUS = 2_147_483_647
 _MULTIPLIER = 16_807
 _STIRRINGS = 3
@@ -26,11 +28,17 @@ _NO_MOVE = 99_999
 _EXAMPLES_TO_TRY = 40
 
 _EXITS, _SCORES = ([f"{kind}{index}" for index in range(8)] for kind in ("exits", "score"))
-VISIBLE = ("step", "square", *_EXITS, "draw", "why")
-_PER_STEP = (*VISIBLE, "place", "free", "state", *_SCORES, "best", "ties", "pick")
+_VISIBLE = ("step", "square", *_EXITS, "draw", "why")
+_PER_STEP = (*_VISIBLE, "place", "free", "state", *_SCORES, "best", "ties", "pick")
 _PER_SQUARE = ("name", "cell", "named", "counted", "colour", "text")
-COLUMNS = (*_PER_STEP, *_PER_SQUARE, "offset", "total")
+_COLUMNS = (*_PER_STEP, *_PER_SQUARE, "offset", "total")
 _TOTALS = ("holes", "rule", "order", "start", "first", "reached", "problem", "seed", *map(str, range(_STIRRINGS)))
+_EXPLANATION = (
+    "A square’s exits are the unvisited squares one move away from it. A row shows the exits of each legal square.",
+    "The knight goes to the one with the fewest, so that squares which are hard to reach are not left behind.",
+    "In a tie, warnsdorff uses the draw, ordered takes the first, and roth takes the one farthest from the centre.",
+    "The jumps are numbered clockwise, and jump 1 is two up and one right. Order says in which order they are listed.",
+)
 
 
 class Draws:
@@ -99,7 +107,7 @@ class StepsTable:
 
     def __init__(self, title: str, board: Board, seed: int, settings: Mapping[str, str], examples: Examples) -> None:
         self.title = title
-        self._table = HelperTable(title, COLUMNS, FIRST_ROW)
+        self._table = HelperTable(title, _COLUMNS, _FIRST_ROW)
         self._examples = examples
         self._board = board
         self._seed = seed
@@ -108,7 +116,7 @@ class StepsTable:
         self._squares = list(Board(board.rows, board.cols))
         self._stride = board.cols + _BORDER
         self._offsets = [down * self._stride + right for down, right in JUMPS]
-        self.rows = max(len(self._squares), len(_TOTALS))
+        self._rows = max(len(self._squares), len(_TOTALS))
 
     def place(self, square: Square) -> int:
         return (square.row + _BORDER) * self._stride + square.col + _BORDER + 1
@@ -126,10 +134,29 @@ class StepsTable:
     def total(self, name: str, is_outside: bool = False) -> str:
         return self.at("total", _TOTALS.index(name), is_outside)
 
-    def entries(self) -> Iterator[list[CellContent]]:
+    def write(self, sheet: Sheet, tour_sheet: str) -> None:
+        sheet.put_title(1, f"Why each move on the sheet {tour_sheet} was chosen", *_EXPLANATION)
+        jumps = [
+            Formula(f'"Jump "&MID({self.total("order")},{at},1)', f"Jump {digit}")
+            for at, digit in enumerate(VBA_ORDER, 1)
+        ]
+        sheet.put_headings(_FIRST_ROW - 1, ["Step", "Square", *jumps, "Draw", "The next move"])
+        sheet.set_widths(1, 58, len(_VISIBLE) - 1)
+        sheet.set_widths(len(_VISIBLE), 340)
+        sheet.set_widths(len(_VISIBLE) + 1, 58, len(_COLUMNS) - len(_VISIBLE), hidden=True)
+        rows = Area(_FIRST_ROW, 1, _FIRST_ROW + self._rows - 1, len(_COLUMNS))
+        sheet.stream(rows, self._entries(), is_centred=True)
+        first = f"C{_FIRST_ROW}"
+        all_eight = f"$C{_FIRST_ROW}:$J{_FIRST_ROW}"
+        is_fewest = {f"IF(ISNUMBER({first}),{first}=MIN({all_eight}),FALSE)": filled(style.LEGAL)}
+        sheet.add_conditional_formats(rows._replace(left=3, right=2 + len(JUMPS)), is_fewest)
+        sheet.fit_to_page(is_wide=False, is_one_page=False)
+        sheet.protect()
+
+    def _entries(self) -> Iterator[list[CellContent]]:
         free = self._empty_board()
         totals = self._totals()
-        for index in range(self.rows):
+        for index in range(self._rows):
             row: dict[str, CellContent] = {}
             if index < len(self.steps):
                 place = self.place(self.steps[index].square)
@@ -141,7 +168,7 @@ class StepsTable:
                 row["offset"] = Formula(f"IFERROR({jump},0)", self.offset(index))
             if index < len(_TOTALS):
                 row["total"] = totals[_TOTALS[index]]
-            yield [row.get(column) for column in COLUMNS]
+            yield [row.get(column) for column in _COLUMNS]
 
     def _empty_board(self, last: Square | None = None) -> str:
         """Return the text of free squares, or its beginning up to the square `last`."""
