@@ -111,14 +111,12 @@ class Wording:
         self._file = file
 
     def sentences(self, suggestions: Sequence[Suggestion]) -> str:
-        solved = [self._clause(one) for one in suggestions if one.is_solved]
-        others = ", or ".join(self._clause(one) for one in suggestions if not one.is_solved)
+        clauses = [(listed(list(map(self._words, changes))), is_solved) for changes, is_solved in suggestions]
+        solved = [clause for clause, is_solved in clauses if is_solved]
+        others = ", or ".join(clause for clause, is_solved in clauses if not is_solved)
         promise = f"There is a tour if you {', or if you '.join(solved)}." if solved else ""
         advice = f"{others[0].upper()}{others[1:]}." if others else ""
         return f"{promise} {advice}".strip()
-
-    def _clause(self, suggestion: Suggestion) -> str:
-        return listed(list(map(self._words, suggestion.changes)))
 
     def _words(self, change: Change) -> str:
         where = f" in {self._file}" if self._file else ""

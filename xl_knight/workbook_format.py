@@ -8,7 +8,7 @@ import re
 from itertools import chain
 from typing import NamedTuple
 
-from xl_knight.errors import InputError
+from xl_knight.errors import InputError, consecutive_runs
 
 FORMAT = 5
 NEWER_WORKBOOK = "This workbook was built by a newer xl-knight. Install that version, or a later one."
@@ -122,9 +122,7 @@ class FrameNote(NamedTuple):
         text = "Board {}x{} of {}x{}, hints {}".format(*self.size, *self.room, self.hints)
         if self.given is None:
             return text
-        firsts = sorted(step for step in self.given if step - 1 not in self.given)
-        lasts = sorted(step for step in self.given if step + 1 not in self.given)
-        spans = "".join(f" {first}-{last}" for first, last in zip(firsts, lasts, strict=True))
+        spans = "".join(f" {run[0]}-{run[-1]}" for run in consecutive_runs(sorted(self.given)))
         return f"{text}, given{spans}" if len(spans) < _MAX_NOTE_LENGTH else text
 
     @classmethod

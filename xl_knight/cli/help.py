@@ -1,6 +1,6 @@
 """The commands by use, and the layout of --help. A command's module is imported only when it is run."""
 
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import NamedTuple
 
 import click
@@ -16,28 +16,28 @@ class _Entry(NamedTuple):
 
 _COMMANDS = {
     "Make a tour, and watch it": {
-        "export": _Entry("tour_commands.export", "Save a tour as a workbook, a picture or text.", "tour.xlsx --closed"),
-        "workbook": _Entry("live_commands.workbook", "Build the workbook that has the Start button.", "tour.xlsm"),
-        "show": _Entry("tour_commands.show", "Print a tour here.", "--size 6 --start a1"),
-        "play": _Entry("live_commands.play", "Animate a tour in Excel or Calc, with no macro.", "--start e4"),
+        "export": _Entry("tour_commands:export", "Save a tour as a workbook, a picture or text.", "tour.xlsx --closed"),
+        "workbook": _Entry("live_commands:workbook", "Build the workbook that has the Start button.", "tour.xlsm"),
+        "show": _Entry("tour_commands:show", "Print a tour here.", "--size 6 --start a1"),
+        "play": _Entry("live_commands:play", "Animate a tour in Excel or Calc, with no macro.", "--start e4"),
     },
     "For a class": {
-        "game": _Entry("handout_commands.game", "Write a board to tour by hand.", "game.xlsx --size 6"),
-        "puzzle": _Entry("handout_commands.puzzle", "Write puzzles and their key.", "week1.xlsx week1.pdf --count 3"),
+        "game": _Entry("handout_commands:game", "Write a board to tour by hand.", "game.xlsx --size 6"),
+        "puzzle": _Entry("handout_commands:puzzle", "Write puzzles and their key.", "week1.xlsx week1.pdf --count 3"),
         "check": _Entry(
-            "check_command.check",
+            "check_command:check",
             "Check a tour, or mark a class.",
             "returned --task week1.xlsx --report marks.xlsx",
         ),
     },
     "Experiments": {
-        "count": _Entry("count_commands.count", "Count or estimate the tours of a board.", "--size 5"),
-        "list": _Entry("count_commands.list_tours", "Print every tour of a board.", "--size 5 --most 10"),
-        "study": _Entry("study_command.study", "Compare how often each rule finishes.", "results.xlsx --sizes 5-8"),
+        "count": _Entry("count_commands:count", "Count or estimate the tours of a board.", "--size 5"),
+        "list": _Entry("count_commands:list_tours", "Print every tour of a board.", "--size 5 --most 10"),
+        "study": _Entry("study_command:study", "Compare how often each rule finishes.", "results.xlsx --sizes 5-8"),
     },
     "Setting up Excel or Calc": {
-        "doctor": _Entry("live_commands.doctor", "Check what the Start button needs.", "--try"),
-        "addin": _Entry("live_commands.addin", "Build an Excel add-in with a ribbon tab.", "knight.xlam"),
+        "doctor": _Entry("live_commands:doctor", "Check what the Start button needs.", "--try"),
+        "addin": _Entry("live_commands:addin", "Build an Excel add-in with a ribbon tab.", "knight.xlam"),
     },
 }
 _ENTRIES = {name: entry for group in _COMMANDS.values() for name, entry in group.items()}
@@ -56,11 +56,7 @@ class Commands(click.Group):
         return list(_ENTRIES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _ENTRIES:
-            return None
-        module, function = _ENTRIES[cmd_name].place.split(".")
-        command: click.Command = getattr(import_module(f"xl_knight.cli.{module}"), function)
-        return command
+        return resolve_name(f"xl_knight.cli.{_ENTRIES[cmd_name].place}") if cmd_name in _ENTRIES else None
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for heading, entries in _COMMANDS.items():

@@ -34,7 +34,10 @@ def sole_run(identity: str) -> Iterator[Callable[[], bool]]:
         except OSError:
             return False
 
-    _remove_what_killed_runs_left(claim.parent)
+    for left in [*claim.parent.glob("xl-knight-*.run"), *claim.parent.glob("xl-knight-*.lock")]:
+        with suppress(OSError):
+            if time.time() - left.stat().st_mtime > _SECONDS_UNTIL_STALE:  # from a run that was killed
+                _remove_files_if_free(left.with_suffix(".run"))
     claim.write_text(token, encoding="ascii")
     try:
         with FileLock(claim.with_suffix(".lock"), timeout=_SECONDS_TO_GIVE_WAY):
@@ -46,13 +49,6 @@ def sole_run(identity: str) -> Iterator[Callable[[], bool]]:
     finally:
         if not is_replaced():
             _remove_files_if_free(claim)
-
-
-def _remove_what_killed_runs_left(folder: Path) -> None:
-    for path in [*folder.glob("xl-knight-*.run"), *folder.glob("xl-knight-*.lock")]:
-        with suppress(OSError):
-            if time.time() - path.stat().st_mtime > _SECONDS_UNTIL_STALE:
-                _remove_files_if_free(path.with_suffix(".run"))
 
 
 def _remove_files_if_free(claim: Path) -> None:

@@ -113,8 +113,15 @@ class _Annealer:
         return self._scored.squares_of(self._best)
 
     def try_out(self, steps: float) -> None:
-        """Spend a small share of a round's `steps`, to see how good this first tour is."""
-        self._burn_in(steps * self._tuning.share_to_burn_in)
+        """Spend a small share of a round's `steps`, to see how good this first tour is.
+
+        It begins with one very long change. Only a loose end that goes all round the rim can untwist that tour.
+        """
+        scored = self._scored
+        before = (scored.path, scored.partner_counts[:], scored.cost)
+        free_steps = int(steps * self._tuning.share_to_burn_in / scored.step_cost)
+        if free_steps > 0 and not self._cut_and_join(acceptance_probabilities(_BURN_IN_ACCEPTANCE), free_steps):
+            scored.path, scored.partner_counts, scored.cost = before
         self.cool(steps * self._tuning.share_to_cool)
 
     def cool(self, steps: float) -> None:
@@ -144,14 +151,6 @@ class _Annealer:
             elif cost < self.least:
                 self._best = scored.path
                 self.least = cost
-
-    def _burn_in(self, steps: float) -> None:
-        """Make one very long change. Only a loose end that goes all round the rim can untwist the first tour."""
-        scored = self._scored
-        before = (scored.path, scored.partner_counts[:], scored.cost)
-        free_steps = int(steps / scored.step_cost)
-        if free_steps > 0 and not self._cut_and_join(acceptance_probabilities(_BURN_IN_ACCEPTANCE), free_steps):
-            scored.path, scored.partner_counts, scored.cost = before
 
     def _cost(self) -> int:
         scored = self._scored
