@@ -104,19 +104,25 @@ class Wording:
     """Words the ways out for Python. Each method returns what to do, to follow "if you".
 
     `on_the_board` are the options that a given board settles, such as its start. `file` is where that board is.
+    `passed` are the options that were given as arguments. One that is given in both ways must change in both.
     """
 
-    def __init__(self, on_the_board: Collection[str] = (), file: str = "") -> None:
+    def __init__(self, on_the_board: Collection[str] = (), file: str = "", passed: Collection[str] = ()) -> None:
         self._on_the_board = on_the_board
+        self._given_twice = set(on_the_board) & set(passed)
         self._file = file
 
     def sentences(self, suggestions: Sequence[Suggestion]) -> str:
-        clauses = [(listed(list(map(self._words, changes))), is_solved) for changes, is_solved in suggestions]
-        solved = [clause for clause, is_solved in clauses if is_solved]
-        others = ", or ".join(clause for clause, is_solved in clauses if not is_solved)
+        solved = [self._clause(one) for one in suggestions if one.is_solved]
+        others = ", or ".join(self._clause(one) for one in suggestions if not one.is_solved)
         promise = f"There is a tour if you {', or if you '.join(solved)}." if solved else ""
         advice = f"{others[0].upper()}{others[1:]}." if others else ""
         return f"{promise} {advice}".strip()
+
+    def _clause(self, suggestion: Suggestion) -> str:
+        options = [change.option for change in suggestion.changes if isinstance(change, Use | LeaveOut)]
+        left_out = [self.leave_out(option) for option in options if option in self._given_twice]
+        return listed([*map(self._words, suggestion.changes), *left_out])
 
     def _words(self, change: Change) -> str:
         where = f" in {self._file}" if self._file else ""

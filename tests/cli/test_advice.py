@@ -104,6 +104,26 @@ def test_given_steps_are_kept_as_far_as_a_tour_is_left(cli, tmp_path):
     assert re.search(r"move the first step in it.txt to (a5|b4|c5)", cli("show --from it.txt")[2])
 
 
+@pytest.mark.parametrize(
+    ("grid", "flag", "change", "mended"),
+    [
+        (
+            ". 1 . . ./" + ". . . . ./" * 4,
+            "--start b5",
+            "move the first step in it.txt to a5",
+            "1 . . . ./" + ". . . . ./" * 4,
+        ),
+        (". . . ./" * 4, "--size 4", "make the board in it.txt 4x5", ". . . . ./" * 4),
+    ],
+)
+def test_what_both_a_file_and_a_flag_give_is_changed_in_both(cli, tmp_path, grid, flag, change, mended):
+    (tmp_path / "it.txt").write_text(grid.replace("/", "\n"))
+    assert cli(f"show --from it.txt {flag}")[2].endswith(f"if you {change} and leave out {flag.split()[0]}.\n")
+    (tmp_path / "it.txt").write_text(mended.replace("/", "\n"))
+    assert cli(f"show --from it.txt {flag}")[0] == 2
+    assert cli("show --from it.txt")[0] == 0
+
+
 def test_an_end_that_a_file_gives_is_deleted_there_and_not_left_out_as_a_flag(cli, tmp_path):
     grid = "1 25 . . .\n. . 2 . .\n" + ". . . . .\n" * 3  # step 25 is on the wrong colour
     (tmp_path / "it.txt").write_text(grid)

@@ -247,15 +247,16 @@ class TourOptions:
     def _found_tour(self, board: Board, precondition: Precondition | None, giver: str) -> Tour:
         if self.symmetry and self.scramble:
             click.echo("--scramble changes nothing here: a symmetric tour has no other pattern.", err=True)
-        with in_these_words(FlagWording(["size"], giver) if giver else self.wording()), working("Searching"):
+        with in_these_words(self.wording(giver)), working("Searching"):
             return solve(self.request(board), Deadline(self.time_limit), precondition)
 
-    def wording(self) -> FlagWording:
-        if not self.grid:
-            return FlagWording()
+    def wording(self, giver: str = "") -> FlagWording:
+        passed = [option for option in ("size", "start", "end") if getattr(self, option)]
+        if giver or not self.grid:
+            return FlagWording(["size"] if giver else [], giver, passed)
         steps = self.grid.checked_steps()
         ends = [option for option, step in (("start", 1), ("end", len(self.grid.board))) if step in steps]
-        return FlagWording(ends if self.grid.is_list else ["size", *ends], str(self.source))
+        return FlagWording(ends if self.grid.is_list else ["size", *ends], str(self.source), passed)
 
     def _given_tour(self, grid: "Grid") -> Tour:
         tour = grid.checked_tour(self.closed)
