@@ -170,7 +170,7 @@ def _add_about(draft: Draft, tour: Tour, file_name: str) -> None:
     facts |= {label: text for label, text in description(tour.position).items() if label != "Kind"}
 
     sheet = draft.add_sheet("About")
-    sheet.set_widths(1, 150)
+    sheet.set_widths(1, 190)
     sheet.set_widths(2, 720)
     sheet.set_heights(2, *(24 + 18 * (len(str(value)) // 90) for value in facts.values()))
     sheet.put_title(1, "About this tour")
