@@ -256,3 +256,8 @@ def test_a_quarter_turn_of_a_long_board_is_sent_to_a_square_of_about_its_area(cl
     side = int(re.search(r"use --size (\d+)x\1\b", cli("show --size 6x20 --symmetry quarter")[2])[1])
     assert 10 <= side <= 14
     assert cli(f"show --size {side} --symmetry quarter")[0] == 0
+
+
+@pytest.mark.parametrize(("size", "ending"), [(22, ".png instead.\n"), (401, ".xlsx instead. Leave out --style.\n")])
+def test_a_style_is_given_up_only_if_the_offered_format_is_no_picture(cli, size, ending):
+    assert cli(f"export it.gif --size {size} --style line")[2].endswith(ending)

@@ -67,6 +67,15 @@ def test_binding_clears_contents_keeps_formats_and_forgets_old_visits(in_host, t
 
 
 @not_under_wine
+def test_the_next_move_is_from_the_square_that_is_asked_about_even_an_earlier_one(in_host, tmp_path):
+    cells = in_host(own_workbook(tmp_path / "own.xlsx", "A1:F6")).book.names["Board"].refers_to_range
+    knight = KnightTour(cells, delay=0)
+    knight.get_next_move(cells[0, 0])
+    knight.get_next_move(cells[1, 2])
+    assert knight.get_next_move(cells[0, 0]).address == "$B$3"  # the corner's only other jump
+
+
+@not_under_wine
 def test_every_step_is_bold_on_a_board_that_was_bold_in_only_one_of_its_areas(in_host, tmp_path):
     def edit(book, sheet):
         for cell in sheet["A1:D1"][0]:

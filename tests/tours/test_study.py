@@ -14,6 +14,7 @@ from xl_knight import Board, GaveUpError, compare_rules, export_tour, find_tour,
 from xl_knight.cli import workers
 from xl_knight.cli.workers import map_on_all_cores
 from xl_knight.tours import study as studying
+from xl_knight.tours.deadline import progress_listener
 from xl_knight.tours.rules.table import RULES
 from xl_knight.tours.tour import summary
 
@@ -160,3 +161,12 @@ def test_a_board_that_cannot_be_studied_is_refused(board, words):
 def test_an_export_records_no_command_for_a_rule_that_no_command_has(tmp_path):
     export_tour(find_tour(Board(5, 5), "a1", rule=fewest_exits), tmp_path / "it.json")
     assert json.loads((tmp_path / "it.json").read_text())["options"] is None
+
+
+def test_a_study_reports_its_progress_up_to_the_end():
+    heard = []
+    token = progress_listener.set(lambda done, total: heard.append(done / total))
+    compare_rules([20], ["ordered"])
+    progress_listener.reset(token)
+    assert heard == sorted(heard)
+    assert heard[0] < heard[-1] == 1

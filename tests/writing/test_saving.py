@@ -89,3 +89,11 @@ def test_a_file_that_is_saved_while_ours_is_being_written_is_kept(cli, tmp_path,
     assert status == 2
     assert "may hold your work" in message
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such permissions")
+def test_a_file_that_is_replaced_stays_private(cli, tmp_path):
+    cli("export it.json")
+    (tmp_path / "it.json").chmod(0o600)
+    assert cli("export it.json")[0] == 0
+    assert (tmp_path / "it.json").stat().st_mode & 0o777 == 0o600
