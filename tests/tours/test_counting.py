@@ -271,3 +271,8 @@ def test_the_librarys_ways_out_are_python():
         *("Call estimate_tours.", "Pass seed=7.", "Pass start='a1'.", "Fill the hole at a1."),
         *("Fill the holes at a1 and b2.", "Make a hole of a1.", "Make holes of a1 and b2."),
     ]
+
+
+def test_a_count_by_a_rule_keeps_to_its_time_limit():
+    with pytest.raises(GaveUpError, match="time limit"):
+        count_tours(5, rule="warnsdorff", time_limit=1e-9)

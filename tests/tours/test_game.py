@@ -86,3 +86,9 @@ def test_a_hint_is_for_the_path_as_it_is_and_not_for_an_earlier_plan():
         game.hint(Deadline())
         game.move(other)
         assert game.hint(Deadline()).square in board.neighbours(other)
+
+
+def test_a_closed_game_whose_start_is_no_jump_from_its_end_gets_no_move():
+    board = Board(6, 6)
+    game = Game(board, {1: board.square("a1")}, closed=True, end=board.square("f1"))
+    assert game.hint(Deadline()) == ("go back", None, 0)

@@ -1,7 +1,10 @@
 """Whole messages, word for word: what is claimed, why, and the way out."""
 
+import random
+
 import pytest
 
+from tests.oracle import all_tours, squares_of
 from xl_knight import Board, GaveUpError, NoTourError, Square, Tour, export_tour, find_tour
 from xl_knight.tours.features import keeps
 from xl_knight.tours.puzzles.making import make_puzzles
@@ -106,3 +109,23 @@ def test_an_easier_level_is_offered_only_if_there_is_one(board, level, way_out):
 def test_a_tour_of_a_lopsided_board_has_no_symmetry():
     assert not keeps(HALF_TURN, Tour(Board(3, 3, ["b2", "a1"]), ["b3", "c1", "a2", "c3", "b1", "a3", "c2"]))
     assert repr(Board(3, 3, ["b2"])) == f"Board(3, 3, without=[{Square(1, 1)!r}])"
+
+
+def test_an_end_is_blamed_when_two_corners_must_be_the_ends():
+    with pytest.raises(NoTourError, match=r"starts at c3: .* \(a1, f1\), and a tour has only two ends"):
+        find_tour(Board(6, 6, ["b3", "e3"]), "c3")
+
+
+def test_a_refusal_blames_the_board_only_if_no_start_has_a_tour(monkeypatch):
+    monkeypatch.setattr("xl_knight.tours.solving.solve.suggestions_for", lambda *_: [])
+    source = random.Random(1)
+    blamed_on_the_start = 0
+    for _ in range(12):
+        board = Board(4, 5, source.sample(sorted(squares_of(4, 5)), source.choice((1, 2))))
+        has_a_tour = {start: any(all_tours(list(board), start)) for start in board}
+        for start in (start for start in board if not has_a_tour[start]):
+            with pytest.raises(NoTourError) as refusal:
+                find_tour(board, start)
+            assert not (" has no tour:" in str(refusal.value) and any(has_a_tour.values()))
+            blamed_on_the_start += "four wide" in str(refusal.value) and "starts at" in str(refusal.value)
+    assert blamed_on_the_start

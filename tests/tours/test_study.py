@@ -152,7 +152,7 @@ def test_a_tour_by_ones_own_rule_can_be_pickled():
     assert (again, summary(again)) == (tour, summary(tour))
 
 
-@pytest.mark.parametrize(("board", "words"), [(4, "No start that is tried has a tour"), (401, "the limit is 400")])
+@pytest.mark.parametrize(("board", "words"), [(4, "No start that is tried has a tour"), ("5x401", "the limit is 400")])
 def test_a_board_that_cannot_be_studied_is_refused(board, words):
     with pytest.raises(ValueError, match=words):
         compare_rules([board], ["roth"])
@@ -170,3 +170,8 @@ def test_a_study_reports_its_progress_up_to_the_end():
     progress_listener.reset(token)
     assert heard == sorted(heard)
     assert heard[0] < heard[-1] == 1
+
+
+@pytest.mark.parametrize("name", ["it.csv", "it.xlsx"])
+def test_a_study_replaces_an_earlier_one(cli, name):
+    assert [cli(f"study {name} --sizes 5 --rules {rule}")[0] for rule in ("roth", "pohl")] == [0, 0]
