@@ -1,6 +1,7 @@
 """A class hands its sheets back, as pupils leave them, and the teacher gets a mark book."""
 
 import csv
+import re
 import shutil
 from itertools import product
 from pathlib import Path
@@ -252,3 +253,23 @@ def test_a_mark_book_needs_no_task(cli):
     Path("two.txt").write_text(grid() + "\n" + grid().replace("25", "99"))
     cli("check two.txt --report marks.xlsx")
     assert [row[4:] for row in rows_of("marks.xlsx", "Marks", 6)] == [("Solved", 25, 0, 0), ("Mistakes", 24, 1, 0)]
+
+
+def test_a_range_is_only_for_the_answers_if_the_task_shows_its_own_board(cli):
+    Path("task.txt").write_text("1 . . .\n. . . .\n. . . .\n")
+    Path("ada.csv").write_text("Ada,,,,\n,1,4,7,10\n,12,9,2,5\n,3,6,11,8\n")
+    assert cli("check ada.csv --task task.txt --range B2:E4")[0] == 0
+
+
+def test_a_number_that_is_stored_as_text_is_wrong_as_the_pupils_sheet_shows(cli, to_fill):
+    step, square = to_fill[0][0]
+    solved(to_fill).types(0, [(str(step), square)]).saves("ada.xlsx")
+    status, output, _ = cli("check ada.xlsx --task set.xlsx")
+    assert (status, output.count("is text, and not a number")) == (1, 1)
+
+
+def test_past_400_squares_only_the_path_is_counted(cli):
+    cli("export it.csv --size 21 --seed 1")
+    Path("it.csv").write_text(re.sub(r"\b101\b", "300", Path("it.csv").read_text()))
+    cli("check it.csv --report marks.xlsx")
+    assert rows_of("marks.xlsx", "Marks", 6)[0][5:8] == (100, 0, 341)

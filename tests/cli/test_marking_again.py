@@ -223,3 +223,12 @@ def test_a_book_with_excels_sparklines_is_left_alone(cli, to_fill):
     hand_in(solved(to_fill[:1]), "bob.xlsx")
     assert "it holds rules or formats that would be lost" in cli(MARK)[2]
     assert (Path("marks.xlsx").read_bytes(), len(marks("marks-new.xlsx"))) == (before, 2)
+
+
+def test_a_book_that_has_a_pupil_in_two_rows_is_left_alone(cli, to_fill):
+    hand_in(solved(to_fill[:1], "Ada"), "ada.xlsx")
+    cli(MARK)
+    book = openpyxl.load_workbook("marks.xlsx")
+    book["Marks"].append([cell.value for cell in book["Marks"][6][:2]])
+    book.save("marks.xlsx")
+    assert "Left marks.xlsx as it is, since it has ada.xlsx in more than one row." in cli(MARK)[2]

@@ -188,3 +188,36 @@ def test_a_name_that_is_no_board_is_refused(cli, tmp_path, formula, words):
     status, _, message = cli("check it.xlsx")
     assert status == 2
     assert words in message
+
+
+NUMBERS = [4 * row + col for row, col in PAIRS]
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "status", "words"),
+    [
+        ("[[1, 12, 3], [4, 9, 6], [7, 2, 11], [10, 8, 5]]", "", 1, "Not a tour: 4 at a3"),
+        (TOUR + "".join(reversed(TOUR.splitlines(True))), "", 0, "an open tour of the 3x4 board from a1 to a2"),
+        ("Tour 7 of mine\n" + "{} {} {} {} {} {} {}\n{} {} {} {} {}\n".format(*NUMBERS), "", 0, "of the 3x4 board"),
+        ("-- -- -- --\n-- --  2 --\n 1 -- -- --\n", "--free-mark -", 1, "2 of 12 squares"),
+        ("a1 c2 a3 b1 c3 a2 c1 b3", "--without b2", 0, "a closed tour of the 3x3 board with 1 hole"),
+        (
+            "".join(f"{9 * step} ms: went to {pair}, depth {step}\n" for step, pair in enumerate(PAIRS[:10])),
+            "",
+            2,
+            "are not a whole tour: 10 of 64 squares, every move legal",
+        ),
+    ],
+    ids=[
+        "three wide in brackets",
+        "stacked",
+        "wrapped under a title",
+        "a first row of dashes",
+        "a hole",
+        "a short log",
+    ],
+)
+def test_boards_at_the_smallest_sizes(cli, tmp_path, text, options, status, words):
+    (tmp_path / "it.txt").write_text(text)
+    result = cli(f"check it.txt {options}")
+    assert (result[0], words in result[1] + result[2]) == (status, True), result
