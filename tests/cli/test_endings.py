@@ -11,6 +11,7 @@ import pytest
 
 from tests.hosts.driver import has_ended, until
 from tests.workbooks import own_workbook
+from xl_knight.signals import signals_as_interrupts
 
 COMMAND = [sys.executable, "-m", "xl_knight"]
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and devices")
@@ -151,3 +152,12 @@ def test_a_full_disk_gets_one_line(tmp_path, command):
     result = subprocess.run(limited, cwd=tmp_path, capture_output=True, text=True)
     assert (result.returncode, len(result.stderr.splitlines()), list(tmp_path.iterdir())) == (2, 1, [])
     assert "File too large" in result.stderr
+
+
+def test_under_nohup_a_closed_terminal_is_still_ignored():
+    earlier = signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    try:
+        with signals_as_interrupts():
+            assert signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
+    finally:
+        signal.signal(signal.SIGHUP, earlier)

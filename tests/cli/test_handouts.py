@@ -297,3 +297,8 @@ def test_one_command_writes_one_set_to_each_file(cli):
     seed = output.partition("seed ")[2].partition(".")[0]
     assert cli(f"puzzle a.pdf --size 5 --seed {seed}")[0] == 0  # which is allowed only for the same set
     assert "named twice" in cli("puzzle c.xlsx c-key.xlsx")[2]
+
+
+def test_a_game_says_when_there_was_no_time_to_tell_whether_it_can_be_won(cli, monkeypatch):
+    monkeypatch.setattr("xl_knight.cli.handout_commands._SECONDS_TO_LOOK", 1e-9)
+    assert cli("game it.xlsx --without a1,b1")[1].endswith("There was no time to find out whether it can be won.\n")

@@ -127,3 +127,17 @@ def test_its_formulas_are_as_many_on_any_board_and_none_is_volatile(tmp_path):
             )
     assert len(formulas[0]) == len(formulas[1]) > 121
     assert not re.search(rb"OFFSET|INDIRECT|RAND|NOW|TODAY|CELL|INFO", b"".join(formulas[0]))
+
+
+def test_a_strip_that_no_zoom_can_fit_is_shown_at_full_size(cli):
+    cli("export it.xlsx --size 53400x3")
+    with zipfile.ZipFile("it.xlsx") as archive, archive.open("xl/worksheets/sheet1.xml") as sheet:
+        assert b'zoomScale="100"' in sheet.read(2000)
+
+
+@pytest.mark.parametrize(("size", "step"), [("150x200", 30_000), ("150x201", None)])
+def test_step_starts_empty_where_the_bar_cannot_reach_every_step(cli, size, step):
+    cli(f"export it.xlsx --size {size}")
+    book = openpyxl.load_workbook("it.xlsx", read_only=True)
+    assert named(book, "Step").value == step
+    book.close()

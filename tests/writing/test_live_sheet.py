@@ -74,3 +74,9 @@ def test_a_large_board_has_few_rules_that_calc_must_work_out_for_each_square(cli
     )
     assert [rule.type for rule in rules].count("expression") == formulas
     assert ['"#"'] in [rule.formula for rule in rules]
+
+
+def test_the_largest_game_is_zoomed_to_fit_a_laptop(cli):
+    cli("game it.xlsx --size 12")
+    sheet = openpyxl.load_workbook("it.xlsx").active
+    assert pixels_shown(sheet, 22, 1)[1] <= 620  # down to the frame under the Board

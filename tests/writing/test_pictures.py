@@ -6,6 +6,7 @@ from unittest import mock
 from xml.etree import ElementTree
 
 import numpy as np
+import pypdfium2
 import pytest
 from PIL import Image, ImageChops, ImageSequence
 
@@ -261,3 +262,9 @@ def test_each_frame_of_a_gif_is_the_still_picture_of_the_path_so_far(cli, option
         whole.seek(13), still.seek(13)
         difference = ImageChops.difference(whole.convert("L"), still.convert("L"))
     assert sum(difference.histogram()[90:]) < 30
+
+
+def test_the_many_dots_of_a_pdf_have_the_colour_of_its_line(cli):
+    cli("export it.pdf --size 20 --closed --seed 1")  # the closing move, in red, is drawn just before them
+    pixels = np.array(pypdfium2.PdfDocument(Path("it.pdf").read_bytes())[0].render(2).to_pil().convert("RGB"))
+    assert 0 < 100 * (pixels == CLOSING).all(axis=2).sum() < (pixels == LINE).all(axis=2).sum()

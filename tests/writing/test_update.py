@@ -82,6 +82,10 @@ def test_a_file_goes_from_host_to_host_and_back(cli, validate):
         assert modules["ThisWorkbook"].count("Sub Workbook_Open") == 1
     book = openpyxl.load_workbook(path)
     assert (book.defined_names, book["xlwings.conf"]["A1"].value) == (names, "INTERPRETER_MAC")
+    with zipfile.ZipFile(path) as archive:
+        sheets = [archive.read(name) for name in archive.namelist() if name.startswith("xl/worksheets/sheet")]
+    for rows in (list(map(int, re.findall(rb'<row r="(\d+)"', sheet))) for sheet in sheets):
+        assert rows == sorted(set(rows))  # or Excel would ask to repair it
     validate(path)
 
 
