@@ -148,3 +148,7 @@ def test_a_refusal_that_fills_a_range_is_passed_on_and_no_other_text_is():
 @pytest.mark.parametrize("seed", [-1, 1.5, "x", 10**15])
 def test_a_seed_must_be_a_whole_number_of_15_digits(seed):
     assert "is not a seed" in knights_tour(5, seed=seed)
+
+
+def test_a_function_of_a_newer_workbook_asks_for_a_newer_version():
+    assert "built by a newer xl-knight" in bytes.fromhex(udf.answer("KNIGHTS_FLY|n8")[1:]).decode("utf-16-be")

@@ -302,3 +302,8 @@ def test_one_command_writes_one_set_to_each_file(cli):
 def test_a_game_says_when_there_was_no_time_to_tell_whether_it_can_be_won(cli, monkeypatch):
     monkeypatch.setattr("xl_knight.cli.handout_commands._SECONDS_TO_LOOK", 1e-9)
     assert cli("game it.xlsx --without a1,b1")[1].endswith("There was no time to find out whether it can be won.\n")
+
+
+def test_the_key_alone_is_checked_and_gets_no_marks(cli):
+    cli("puzzle it.xlsx --size 5")
+    assert cli("check it-key.xlsx")[2].endswith("it-key.xlsx gets no marks: it is the key.\n")

@@ -1,5 +1,7 @@
 """The cases of docs/grids.md that can be read in two ways: the exit status, and the words that say what was done."""
 
+import re
+
 import openpyxl
 import pytest
 from openpyxl.workbook.defined_name import DefinedName
@@ -200,6 +202,8 @@ NUMBERS = [4 * row + col for row, col in PAIRS]
         (TOUR + "".join(reversed(TOUR.splitlines(True))), "", 0, "an open tour of the 3x4 board from a1 to a2"),
         ("Tour 7 of mine\n" + "{} {} {} {} {} {} {}\n{} {} {} {} {}\n".format(*NUMBERS), "", 0, "of the 3x4 board"),
         ("-- -- -- --\n-- --  2 --\n 1 -- -- --\n", "--free-mark -", 1, "2 of 12 squares"),
+        (re.sub(r"\d+", r"'\g<0>'", TOUR.replace("9 2", "2 9")), "", 1, "Not a tour: 1 at a3"),
+        (TOUR.replace("12", "?!?!?"), "", 2, "holds '?!?!?'. Write a whole number"),
         ("a1 c2 a3 b1 c3 a2 c1 b3", "--without b2", 0, "a closed tour of the 3x3 board with 1 hole"),
         (
             "".join(f"{9 * step} ms: went to {pair}, depth {step}\n" for step, pair in enumerate(PAIRS[:10])),
@@ -213,6 +217,8 @@ NUMBERS = [4 * row + col for row, col in PAIRS]
         "stacked",
         "wrapped under a title",
         "a first row of dashes",
+        "quoted",
+        "a long mark",
         "a hole",
         "a short log",
     ],

@@ -97,3 +97,9 @@ def test_a_file_that_is_replaced_stays_private(cli, tmp_path):
     (tmp_path / "it.json").chmod(0o600)
     assert cli("export it.json")[0] == 0
     assert (tmp_path / "it.json").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_command_with_no_force_does_not_advise_it(cli, tmp_path):
+    cli("export it.csv")
+    (tmp_path / "mine.csv").write_text("my own")
+    assert cli("check it.csv --report mine.csv")[2].endswith("Choose another name, or delete it.\n")

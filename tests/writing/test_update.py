@@ -235,3 +235,8 @@ def test_a_workbook_past_the_limit_on_its_unpacked_size_is_refused(cli, monkeypa
     monkeypatch.setattr("xl_knight.writing.macros.archive._MAX_UNPACKED", size - 1)
     assert "It unpacks to more than the limit" in cli("workbook it.xlsm --update")[2]
     assert Path("it.xlsm").read_bytes() == (DATA / "format-4/calc.xlsm").read_bytes()
+
+
+def test_a_workbook_that_was_saved_without_its_macros_is_refused(cli):
+    openpyxl.load_workbook(sample(5)).save("it.xlsm")
+    assert "It was saved without its macros." in cli("workbook it.xlsm --update")[2]
