@@ -273,3 +273,12 @@ def test_past_400_squares_only_the_path_is_counted(cli):
     Path("it.csv").write_text(re.sub(r"\b101\b", "300", Path("it.csv").read_text()))
     cli("check it.csv --report marks.xlsx")
     assert rows_of("marks.xlsx", "Marks", 6)[0][5:8] == (100, 0, 341)
+
+
+@pytest.mark.parametrize(
+    ("entry", "words"), [("1O", "'1O' at line 3, entry 2 is not a whole"), ("3", "3 is there twice")]
+)
+def test_a_bad_entry_is_named_before_a_bad_move_as_on_the_pupils_sheet(cli, entry, words):
+    Path("task.txt").write_text("1 . . .\n. . . .\n. . . .\n")
+    Path("ada.txt").write_text(f"1 2 . .\n. . . .\n3 {entry} . .\n")
+    assert words in cli("check ada.txt --task task.txt")[1]

@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 
 from tests.cli.test_class import MARK, hand_in, marks
-from tests.cli.test_marking import rows_of, solved
+from tests.cli.test_marking import Pupil, rows_of, solved
 
 COMMENT = 18  # a column
 
@@ -232,3 +232,23 @@ def test_a_book_that_has_a_pupil_in_two_rows_is_left_alone(cli, to_fill):
     book["Marks"].append([cell.value for cell in book["Marks"][6][:2]])
     book.save("marks.xlsx")
     assert "Left marks.xlsx as it is, since it has ada.xlsx in more than one row." in cli(MARK)[2]
+
+
+def test_a_better_answer_that_is_still_wrong_gets_its_new_fault_listed(cli, to_fill):
+    (_, square), *rest = to_fill[0]
+    hand_in(Pupil("set.xlsx", "Ada").types(0, [(99, square)]), "ada.xlsx")
+    cli(MARK)
+    hand_in(Pupil("set.xlsx", "Ada").types(0, [("x", square), *rest]), "ada.xlsx")
+    cli(MARK)
+    faults = rows_of("marks.xlsx", "Faults", 2)
+    assert [row[3] for row in faults] == ["Earlier answer", "Mistakes"]
+    assert "'x'" in faults[1][4]
+
+
+def test_namesakes_with_no_typed_name_are_named_in_the_warning(cli, to_fill):
+    save(solved(to_fill), "one/sam.xlsx")
+    save(solved(to_fill[:1]), "two/sam.xlsx")
+    for folder in ("one", "two"):
+        save(solved(to_fill[:2], folder), f"{folder}/other.xlsx")
+        save(solved(to_fill[:2], folder * 2), f"{folder}/third.xlsx")
+    assert "2 answers have the name sam:" in mark(cli, "one two")

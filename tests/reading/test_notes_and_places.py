@@ -227,3 +227,8 @@ def test_boards_at_the_smallest_sizes(cli, tmp_path, text, options, status, word
     (tmp_path / "it.txt").write_text(text)
     result = cli(f"check it.txt {options}")
     assert (result[0], words in result[1] + result[2]) == (status, True), result
+
+
+def test_cell_addresses_that_fill_a_block_are_a_board_wherever_it_is(cli, tmp_path):
+    (tmp_path / "it.txt").write_text(" ".join(f"${'CDEF'[col]}${row + 5}" for row, col in PAIRS))
+    assert cli("check it.txt") == (0, IS_THE_TOUR, "Read the squares as cell addresses, with C5 at the top left.\n")

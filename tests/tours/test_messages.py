@@ -129,3 +129,8 @@ def test_a_refusal_blames_the_board_only_if_no_start_has_a_tour(monkeypatch):
             assert not (" has no tour:" in str(refusal.value) and any(has_a_tour.values()))
             blamed_on_the_start += "four wide" in str(refusal.value) and "starts at" in str(refusal.value)
     assert blamed_on_the_start
+
+
+def test_a_conflict_on_a_board_too_large_to_try_offers_its_ways_out_with_no_promise():
+    with pytest.raises(ValueError, match=r"Leave out rule, or leave out scramble\.$"):
+        find_tour(120, "a1", rule="roth", scramble=True)

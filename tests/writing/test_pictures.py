@@ -268,3 +268,9 @@ def test_the_many_dots_of_a_pdf_have_the_colour_of_its_line(cli):
     cli("export it.pdf --size 20 --closed --seed 1")  # the closing move, in red, is drawn just before them
     pixels = np.array(pypdfium2.PdfDocument(Path("it.pdf").read_bytes())[0].render(2).to_pil().convert("RGB"))
     assert 0 < 100 * (pixels == CLOSING).all(axis=2).sum() < (pixels == LINE).all(axis=2).sum()
+
+
+@pytest.mark.parametrize("size", ["4x12", "12x4"])
+def test_pixels_is_the_longer_side_of_a_rectangle(cli, size):
+    cli(f"export it.png --size {size} --pixels 600")
+    assert max(Image.open("it.png").size) == 600

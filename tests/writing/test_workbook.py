@@ -313,3 +313,15 @@ def test_the_screen_prints_first_on_one_page_and_moves_repeats_its_headings(cli,
     kinds = [0 if "Go to a step" in text else 2 if text.startswith("Step Square From") else 1 for text in texts]
     assert (kinds == sorted(kinds), [kinds.count(kind) for kind in range(3)]) == (True, pages)
     assert all(texts)
+
+
+@pytest.mark.parametrize(("size", "has_it"), [(32, False), (33, True)])
+def test_the_sheet_path_is_for_a_tour_too_long_for_the_replays_line(cli, size, has_it):
+    cli(f"export it.xlsx --size {size}")
+    assert ("Path" in openpyxl.load_workbook("it.xlsx").sheetnames) == has_it
+
+
+def test_the_stamp_is_linked_as_a_document_property_which_a_save_keeps(cli):
+    cli("export it.xlsx")
+    with zipfile.ZipFile("it.xlsx") as archive:
+        assert all(b"docProps/custom.xml" in archive.read(part) for part in ("_rels/.rels", "[Content_Types].xml"))
