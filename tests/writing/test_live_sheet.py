@@ -6,6 +6,7 @@ import pytest
 from tests.workbooks import beside, named
 from xl_knight import Board
 from xl_knight.writing.macro_workbook import write_new_board
+from xl_knight.writing.xlsx.draft import Draft
 
 
 def pixels_shown(sheet, last_row, last_col):
@@ -42,7 +43,8 @@ def test_the_boards_and_the_everyday_settings_fit_excels_window_on_a_small_lapto
 @pytest.fixture
 def few_moves(monkeypatch):
     """The sheet Moves takes openpyxl seconds to load."""
-    monkeypatch.setattr("xl_knight.writing.xlsx.tour_workbook._moves", lambda tour: iter(()))
+    add_table = Draft.add_table
+    monkeypatch.setattr(Draft, "add_table", lambda *arguments: add_table(*arguments[:-1], rows=()))
 
 
 @pytest.mark.slow
