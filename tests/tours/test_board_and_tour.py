@@ -180,3 +180,11 @@ def test_a_wrong_move_is_found_wherever_the_chunks_meet(monkeypatch, at):
 )
 def test_the_piece_fills_the_first_gap_unless_it_only_fits_after_the_highest(rows, piece, step):
     assert position.step_of_piece(np.array(rows), Square(*piece)) == step
+
+
+def test_a_board_of_a_subclass_equals_the_plain_board():
+    class Mine(Board):
+        pass
+
+    assert {Mine(5), Board(5, 5)} == {Board(5)}
+    assert Mine(5) != Mine(5, without="a1")

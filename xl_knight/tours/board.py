@@ -6,7 +6,6 @@ hold no object for each square: a path is a `Route`, one integer to a square.
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from numbers import Integral
 from typing import NamedTuple
 
@@ -37,7 +36,6 @@ class Square(NamedTuple):
 SquareLike = Square | tuple[int, int] | str
 
 
-@dataclass(frozen=True, init=False)
 class Board:
     """A rectangle of squares, less the holes named in `without`. With no `cols`, it is square.
 
@@ -45,22 +43,30 @@ class Board:
     62
     """
 
-    rows: int
-    cols: int
-    without: frozenset[Square]
-
     def __init__(self, rows: int, cols: int | None = None, without: Iterable[SquareLike] = ()) -> None:
         cols = rows if cols is None else cols
         if not (is_whole(rows) and is_whole(cols)) or rows < 1 or cols < 1:
             raise InputError(f"A board cannot be {rows}x{cols}: rows and columns must be whole numbers from 1.")
-        object.__setattr__(self, "rows", int(rows))
-        object.__setattr__(self, "cols", int(cols))
-        if self.rows * self.cols > MAX_SQUARES:
+        self._rows = int(rows)
+        self._cols = int(cols)
+        if self._rows * self._cols > MAX_SQUARES:
             raise InputError(f"The {self} board is too big: the limit is {MAX_SQUARES:,} squares, such as 5000x5000.")
         holes = [without] if isinstance(without, str | Square) else list_of(without, "holes", '["d4", "e5"]')
-        object.__setattr__(self, "without", frozenset(map(self._within_edges, holes)))
+        self._without = frozenset(map(self._within_edges, holes))
         if not len(self):
             raise InputError(f"Every square of the {self} board is a hole. Leave at least one.")
+
+    @property
+    def rows(self) -> int:
+        return self._rows
+
+    @property
+    def cols(self) -> int:
+        return self._cols
+
+    @property
+    def without(self) -> frozenset[Square]:
+        return self._without
 
     def square(self, square: SquareLike) -> Square:
         """Return the square that is meant, which must be one that a knight can stand on.
@@ -69,7 +75,7 @@ class Board:
         (Square(row=4, col=4), Square(row=0, col=1))
         """
         found = self._within_edges(square)
-        if found in self.without:
+        if found in self._without:
             raise InputError(f"{self.name(found)} is a hole. Choose a square that is part of the board.")
         return found
 
@@ -80,7 +86,7 @@ class Board:
         'a1'
         """
         row, col = self._within_edges(square)
-        return f"{column_name(col)}{self.rows - row}"
+        return f"{column_name(col)}{self._rows - row}"
 
     def neighbours(self, square: SquareLike) -> list[Square]:
         """Return the squares that are a jump away, clockwise from two up and one right.
@@ -92,40 +98,46 @@ class Board:
         return [
             other
             for down, right in JUMPS
-            if 0 <= row + down < self.rows
-            and 0 <= col + right < self.cols
-            and (other := Square(row + down, col + right)) not in self.without
+            if 0 <= row + down < self._rows
+            and 0 <= col + right < self._cols
+            and (other := Square(row + down, col + right)) not in self._without
         ]
 
     def _within_edges(self, value: object) -> Square:
         if type(value) is Square and type(value.row) is type(value.col) is int:
             square = value  # the usual case, kept quick
         else:
-            square = _parse_square(value, self.rows, self.cols)
-        if not (0 <= square.row < self.rows and 0 <= square.col < self.cols):
-            last = self.name(Square(0, self.cols - 1))
+            square = _parse_square(value, self._rows, self._cols)
+        if not (0 <= square.row < self._rows and 0 <= square.col < self._cols):
+            last = self.name(Square(0, self._cols - 1))
             raise InputError(f"{quoted(value)} is off the {self} board, whose squares run from a1 to {last}.")
         return square
 
     def __len__(self) -> int:
-        return self.rows * self.cols - len(self.without)
+        return self._rows * self._cols - len(self._without)
 
     def __contains__(self, square: object) -> bool:
         try:
-            return self._within_edges(square) not in self.without
+            return self._within_edges(square) not in self._without
         except InputError:
             return False
 
     def __iter__(self) -> Iterator[Square]:
-        squares = (Square(row, col) for row in range(self.rows) for col in range(self.cols))
-        return (square for square in squares if square not in self.without)
+        squares = (Square(row, col) for row in range(self._rows) for col in range(self._cols))
+        return (square for square in squares if square not in self._without)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Board) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash((self._rows, self._cols, self._without))
 
     def __str__(self) -> str:
-        return f"{self.rows}x{self.cols}"
+        return f"{self._rows}x{self._cols}"
 
     def __repr__(self) -> str:
-        holes = f", without={sorted(self.without)}" if self.without else ""
-        return f"Board({self.rows}, {self.cols}{holes})"
+        holes = f", without={sorted(self._without)}" if self._without else ""
+        return f"Board({self._rows}, {self._cols}{holes})"
 
 
 BoardLike = Board | int | str
