@@ -18,7 +18,7 @@ from xl_knight.tours.tour import Tour
 from xl_knight.workbook_format import HINTS_LABEL, HINTS_NOTE, NAME_LABEL
 from xl_knight.writing.xlsx import charts
 from xl_knight.writing.xlsx.board import PALE, Layout, draw_board
-from xl_knight.writing.xlsx.draft import UNLOCKED, Draft, Sheet, aligned, box, fill, filled, font
+from xl_knight.writing.xlsx.draft import UNLOCKED, Draft, Sheet, aligned, box, fill, font, highlight
 from xl_knight.writing.xlsx.package import write_package
 from xl_knight.writing.xlsx.table import HelperTable
 
@@ -78,7 +78,7 @@ def _add_task(sheet: Sheet, task: Handout) -> None:
         sheet.put(cell_at(beside.top + square.row, beside.left + square.col), referee.exits(square, hints))
     for squares in (layout.squares, beside.squares):
         state = referee.state_under(squares)
-        sheet.add_conditional_formats(squares, {f'{state}="{name}"': filled(rgb) for name, rgb in _STATES.items()})
+        sheet.add_conditional_formats(squares, {f'{state}="{name}"': highlight(rgb) for name, rgb in _STATES.items()})
     _add_path_so_far(sheet, referee, beside)
     sheet.protect()
     sheet.api.protection.objects = True

@@ -68,12 +68,12 @@ def find_hamiltonian_path(request: Request, source: random.Random, deadline: Dea
             f"Gave up: this needs an exhaustive search, whose limit is {MAX_SQUARES:,} squares. "
             "Another end may need none."
         )
-    problem = SentinelGraph(request, source, deadline)
-    if not problem.build():
+    factor = SentinelGraph(request, source, deadline)
+    if not factor.build():
         return None
-    cycle = rematch_around_small_cycles(problem, source) if request.scramble else None
-    cycle = cycle or _eliminate_subtours(problem)
-    return route_through(request.board, problem.tour_along(cycle)) if cycle else None
+    cycle = rematch_around_small_cycles(factor, source) if request.scramble else None
+    cycle = cycle or _eliminate_subtours(factor)
+    return route_through(request.board, factor.tour_along(cycle)) if cycle else None
 
 
 def _starts_dark(request: Request, source: random.Random) -> bool:

@@ -61,7 +61,7 @@ def fill(colour: str) -> PatternFill:
     return PatternFill("solid", fgColor="FF" + colour, bgColor="FF" + colour)
 
 
-def filled(colour: str, ink: str | None = None) -> DifferentialStyle:
+def highlight(colour: str, ink: str | None = None) -> DifferentialStyle:
     """Return the look of a conditional format."""
     return DifferentialStyle(fill=fill(colour), font=Font(color="FF" + ink) if ink else None)
 

@@ -11,7 +11,7 @@ from xl_knight.tours.board import JUMPS, Board, Square, is_dark, is_jump
 from xl_knight.tours.cells.marks import HOLE_MARK
 from xl_knight.tours.rules.walk import VBA_ORDER
 from xl_knight.writing.xlsx.board import HOLE_STYLE
-from xl_knight.writing.xlsx.draft import UNLOCKED, Draft, Formula, Value, aligned, box, fill, filled, font
+from xl_knight.writing.xlsx.draft import UNLOCKED, Draft, Formula, Value, aligned, box, fill, font, highlight
 from xl_knight.writing.xlsx.replay import ReplayScreen
 from xl_knight.writing.xlsx.replay_table import ReplaySource, ReplayTable
 from xl_knight.writing.xlsx.steps_sheet import RULE_NAMES, StepsTable, examples_for, holes_text, steps_for
@@ -133,5 +133,5 @@ def _show_exits(screen: ReplayScreen, table: StepsTable) -> None:
         as_exits = NumberFormat(201 + count, ";".join([f'"{count}"'] * 4))
         look = DifferentialStyle(Font(color="FF" + style.HINT.colour), as_exits, fill(style.PAPER))
         looks[f"COUNTIF({legal.area('code', len(JUMPS)).absolute()},10*({place})+{count})>0"] = look
-    looks[f"AND({square}=1,{screen.shown}>1)"] = filled(style.START)
+    looks[f"AND({square}=1,{screen.shown}>1)"] = highlight(style.START)
     screen.sheet.add_conditional_formats(layout.squares, looks)

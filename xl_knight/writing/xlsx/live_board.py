@@ -18,7 +18,7 @@ from xl_knight.tours.cells.marks import BEST_MARK, HOLE_MARK, LEGAL_MARK
 from xl_knight.workbook_format import FRAME_PIXELS, MAX_PATH_SQUARES, MIN_ROOM, SQUARE_FORMAT, FrameNote, Geometry
 from xl_knight.writing.xlsx import charts
 from xl_knight.writing.xlsx.board import HOLE_STYLE, is_dark_by_labels, labels_of
-from xl_knight.writing.xlsx.draft import HEADING_LOOK, Condition, Sheet, aligned, box, fill, filled, font
+from xl_knight.writing.xlsx.draft import HEADING_LOOK, Condition, Sheet, aligned, box, fill, font, highlight
 
 _GAP = 8  # pixels
 _SPARE = 5  # rows and columns, for those that the user may delete
@@ -119,9 +119,9 @@ class LiveBoard:
         twin_corner = cell_at(self.twin.top, self.twin.left).absolute()
         mirrored = f"INDEX({canvas.absolute()},ROW()-ROW({corner.absolute()}),COLUMN()-COLUMN({twin_corner}))"
         on_twin: dict[Condition, DifferentialStyle] = {
-            ("equal", f'"{_TWIN_NOTE}"'): filled(style.FRAME),
+            ("equal", f'"{_TWIN_NOTE}"'): highlight(style.FRAME),
             f'{mirrored}="{HOLE_MARK}"': HOLE_STYLE,
-            f"{mirrored}=1": filled(style.START),
+            f"{mirrored}=1": highlight(style.START),
         }
         _add_rules(self._sheet, self.twin, on_twin | _square_looks(self.twin, settings))
 
@@ -151,25 +151,25 @@ def _step_looks(frame: Area, piece: Area | None) -> dict[Condition, Differential
     square = cell_at(frame.top, frame.left)
     is_hole = f'TRIM({square})="{HOLE_MARK}"'
     return {
-        ("equal", "1"): filled(style.START),
-        f"IF(ISNUMBER({square}),{is_dark_by_labels(frame, frame)})": filled(style.VISITED_DARK),
-        ("between", "2", "999999"): filled(style.VISITED_LIGHT),
-        ("equal", f'"{LEGAL_MARK}"'): filled(style.LEGAL, style.LEGAL_INK),
-        ("equal", f'"{BEST_MARK}"'): filled(style.BEST, style.CLOSING_LINE),
+        ("equal", "1"): highlight(style.START),
+        f"IF(ISNUMBER({square}),{is_dark_by_labels(frame, frame)})": highlight(style.VISITED_DARK),
+        ("between", "2", "999999"): highlight(style.VISITED_LIGHT),
+        ("equal", f'"{LEGAL_MARK}"'): highlight(style.LEGAL, style.LEGAL_INK),
+        ("equal", f'"{BEST_MARK}"'): highlight(style.BEST, style.CLOSING_LINE),
         f'AND({is_hole},{piece.absolute()}<>"{HOLE_MARK}")' if piece else is_hole: HOLE_STYLE,
-        f'ISNUMBER(FIND("(#",{square}))': filled(style.PAPER),
-        f"ISTEXT({square})": filled(style.FRAME),
+        f'ISNUMBER(FIND("(#",{square}))': highlight(style.PAPER),
+        f"ISTEXT({square})": highlight(style.FRAME),
     }
 
 
 def _quick_looks(frame: Area, is_chequered: bool) -> dict[Condition, DifferentialStyle]:
     looks = {when: look for when, look in _step_looks(frame, None).items() if when[0] in ("equal", "between")}
     looks["equal", f'"{HOLE_MARK}"'] = HOLE_STYLE
-    looks["between", '"0"', '"9"'] = filled(style.PAPER)  # a square's exits, which are text
-    looks["notEqual", '""'] = filled(style.FRAME)
+    looks["between", '"0"', '"9"'] = highlight(style.PAPER)  # a square's exits, which are text
+    looks["notEqual", '""'] = highlight(style.FRAME)
     if is_chequered:
-        looks[is_dark_by_labels(frame, frame)] = filled(style.DARK)
-    return looks | {("equal", '""'): filled(style.LIGHT)}
+        looks[is_dark_by_labels(frame, frame)] = highlight(style.DARK)
+    return looks | {("equal", '""'): highlight(style.LIGHT)}
 
 
 def _square_looks(frame: Area, settings: Mapping[str, Area]) -> dict[Condition, DifferentialStyle]:
@@ -183,9 +183,9 @@ def _square_looks(frame: Area, settings: Mapping[str, Area]) -> dict[Condition, 
             if setting in settings:
                 choice = f"TRIM({settings[setting].absolute()})"
                 is_chosen = f'{choice}="{name}"' if index else f'OR({choice}="{name}",{choice}="")'
-                looks[f"IF({is_chosen},{applies})"] = filled(colour)
+                looks[f"IF({is_chosen},{applies})"] = highlight(colour)
             elif not index:
-                looks[applies] = filled(colour)
+                looks[applies] = highlight(colour)
     return looks
 
 

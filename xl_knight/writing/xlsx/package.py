@@ -101,7 +101,7 @@ def write_package(draft: Draft, stream: BinaryIO) -> None:
     saved = io.BytesIO()
     _WriterInMemory(draft.book, zipfile.ZipFile(saved, "w")).save()
     parts = Parts(saved)
-    _correct_openpyxl(parts)
+    _fix_fonts_and_chart_titles(parts)
     if draft.is_new:  # one that the user has saved keeps its old stamp, which no longer holds
         parts.relate("", f"{OFFICE}/custom-properties", seal.PART)
         parts.declare(seal.PART, "application/vnd.openxmlformats-officedocument.custom-properties+xml")
@@ -124,7 +124,7 @@ def write_package(draft: Draft, stream: BinaryIO) -> None:
             seal.add_stamp(archive, draft.kind)
 
 
-def _correct_openpyxl(parts: Parts) -> None:
+def _fix_fonts_and_chart_titles(parts: Parts) -> None:
     # Excel does not mind openpyxl's order of a font's elements, but the Open XML validator does.
     for font in parts.tree("xl/styles.xml").iter("font"):
         font[:] = sorted(font, key=lambda element: _FONT_ORDER.index(element.tag))

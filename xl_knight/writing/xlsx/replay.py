@@ -24,7 +24,7 @@ from xl_knight.tours.position import Position
 from xl_knight.writing.xlsx import charts
 from xl_knight.writing.xlsx.board import HIDDEN_TEXT, HOLE_STYLE, PALE, Layout, draw_board
 from xl_knight.writing.xlsx.controls import scroll_bar
-from xl_knight.writing.xlsx.draft import UNLOCKED, Formula, Sheet, aligned, anchor, box, fill, filled, font
+from xl_knight.writing.xlsx.draft import UNLOCKED, Formula, Sheet, aligned, anchor, box, fill, font, highlight
 from xl_knight.writing.xlsx.overview import Overview
 from xl_knight.writing.xlsx.replay_table import MAX_BAR, ReplaySource, ReplayTable
 from xl_knight.writing.xlsx.table import CellContent, joined
@@ -209,6 +209,6 @@ class ReplayScreen:
         self.sheet.add_conditional_formats(self.numbers.squares, looks)
         on_the_twin = {
             f'{square}="{HOLE_MARK}"': HOLE_STYLE,
-            f"{square}={self.shown}": filled(style.BEST),
+            f"{square}={self.shown}": highlight(style.BEST),
         }
         self.sheet.add_conditional_formats(self._picture, on_the_twin)

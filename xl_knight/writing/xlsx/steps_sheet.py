@@ -15,7 +15,7 @@ from xl_knight.errors import listed
 from xl_knight.tours.board import JUMPS, Board, Square, is_dark
 from xl_knight.tours.rules.table import ordered
 from xl_knight.tours.rules.walk import VBA_ORDER, CellWalk
-from xl_knight.writing.xlsx.draft import Formula, Result, Sheet, filled
+from xl_knight.writing.xlsx.draft import Formula, Result, Sheet, highlight
 from xl_knight.writing.xlsx.table import CellContent, HelperTable
 
 RULE_NAMES = ("warnsdorff", "ordered", "roth")
@@ -148,7 +148,7 @@ class StepsTable:
         sheet.stream(rows, self._entries(), is_centred=True)
         first = f"C{_FIRST_ROW}"
         all_eight = f"$C{_FIRST_ROW}:$J{_FIRST_ROW}"
-        is_fewest = {f"IF(ISNUMBER({first}),{first}=MIN({all_eight}),FALSE)": filled(style.LEGAL)}
+        is_fewest = {f"IF(ISNUMBER({first}),{first}=MIN({all_eight}),FALSE)": highlight(style.LEGAL)}
         sheet.add_conditional_formats(rows._replace(left=3, right=2 + len(JUMPS)), is_fewest)
         sheet.fit_to_page(is_wide=False, is_one_page=False)
         sheet.protect()

@@ -20,7 +20,7 @@ from xl_knight.workbook_format import MIN_ZOOM
 from xl_knight.writing.pictures.raster import png_of
 from xl_knight.writing.text import for_a_shell, options_that_repeat
 from xl_knight.writing.xlsx.board import END_LOOK, HOLE_STYLE, START_LOOK, Layout, draw_board, is_dark_by_labels
-from xl_knight.writing.xlsx.draft import Draft, Formula, Sheet, Value, aligned, fill, filled, font
+from xl_knight.writing.xlsx.draft import Draft, Formula, Sheet, Value, aligned, fill, font, highlight
 from xl_knight.writing.xlsx.overview import MAX_LINE_SQUARES
 from xl_knight.writing.xlsx.package import write_package
 from xl_knight.writing.xlsx.replay import ReplayScreen, is_legible
@@ -208,10 +208,10 @@ def _fill_close_up(screen: ReplayScreen, table: ReplayTable, tour: Tour, squares
     first = cell_at(layout.top, layout.left)
     is_dark = is_dark_by_labels(framed, first)  # the chequer moves with the window
     looks = {
-        f'{first}="{style.KNIGHT}"': filled(style.BEST),
+        f'{first}="{style.KNIGHT}"': highlight(style.BEST),
         f'{first}="{HOLE_MARK}"': HOLE_STYLE,
-        f"{first}=1": filled(style.START),
-        is_dark: filled(style.DARK),
-        f"NOT({is_dark})": filled(style.LIGHT),
+        f"{first}=1": highlight(style.START),
+        is_dark: highlight(style.DARK),
+        f"NOT({is_dark})": highlight(style.LIGHT),
     }
     sheet.add_conditional_formats(layout.squares, looks)
