@@ -242,8 +242,7 @@ def _carried(counts: Words) -> Words:
     """Carry once from each word to the next. That leaves each small enough for another merge."""
     if counts[-1].max() >> np.uint64(_LIMB_BITS):
         counts = np.vstack([counts, np.zeros_like(counts[0])])
-    if len(counts) > 1:
-        carries = counts[:-1] >> np.uint64(_LIMB_BITS)
-        counts[:-1] &= np.uint64((1 << _LIMB_BITS) - 1)
-        counts[1:] += carries
+    carries = counts[:-1] >> np.uint64(_LIMB_BITS)
+    counts[:-1] &= np.uint64((1 << _LIMB_BITS) - 1)
+    counts[1:] += carries
     return counts

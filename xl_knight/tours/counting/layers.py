@@ -172,8 +172,6 @@ class LayerCounter:
     def _by_the_rule(self, free: Masks, here: Square) -> Masks:
         """Return the moves with the fewest exits. Given steps may narrow these, but have no say in them."""
         near = self._near[here]
-        if not near:
-            return free & 0
         bits = np.array([[self._bit[there]] for there in near], self._type)
         around = np.array([[self._near_mask[there]] for there in near], self._type)
         is_free = free & bits != 0

@@ -31,8 +31,6 @@ Ears = dict[tuple[int, int], Piece]
 
 def construct(board: Board, start: Square, source: random.Random) -> Route:
     """Return a tour from `start`, closed if the board has a closed one. `impossibility_reason` must have passed it."""
-    if len(board) == 1:
-        return np.zeros(1, np.int32)
     rows, cols = sorted((board.rows, board.cols))
     is_tall = board.rows > board.cols
     is_loop = impossibility_reason(Request(board, closed=True)) is None
