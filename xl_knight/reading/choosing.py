@@ -10,12 +10,11 @@ from itertools import filterfalse
 
 from xl_knight.errors import InputError, listed, quoted
 from xl_knight.reading.blocks import MAX_STRIPS, parts_of_block, parts_of_page, stacked_tours, strips_of
-from xl_knight.reading.borders import with_plain_frames
 from xl_knight.reading.cells import Cells, in_a_cell
 from xl_knight.reading.doubts import is_negligible, unless_in_doubt, worth_a_verdict
 from xl_knight.reading.edges import read_block
 from xl_knight.reading.finder import find_tours
-from xl_knight.reading.labels import framed_boards
+from xl_knight.reading.labels import framed_boards, with_plain_frames
 from xl_knight.reading.layouts import LAYOUTS, delimited, records, separator_of
 from xl_knight.reading.lists import read_lists
 from xl_knight.reading.parts import LINES_ABOVE, Part, ReadOptions, UnreadableError, is_tour

@@ -10,8 +10,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from xl_knight.errors import InputError, quoted
-from xl_knight.reading.borders import is_ruled_line
-from xl_knight.reading.labels import are_labels
+from xl_knight.reading.labels import are_labels, is_ruled_line
 from xl_knight.reading.parts import MIN_SIDE, Part, ReadOptions, UnreadableError, is_a_size
 from xl_knight.reading.tokens import Line
 from xl_knight.tours.cells.grid import Grid

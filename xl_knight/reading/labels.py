@@ -1,4 +1,4 @@
-"""What stands round a board and explains itself: labels and sums."""
+"""What stands round a board and explains itself: labels, sums, ruled lines and frames."""
 
 import re
 from collections.abc import Iterator
@@ -11,6 +11,10 @@ from xl_knight.tours.board import column_name
 from xl_knight.tours.cells.table import AXES, BLANK, MISSING, Axis, Table, across
 
 _ROWS_COLUMNS_ROWS: tuple[Axis, ...] = (0, 1, 0)  # a corner can hide a row of labels until its column has gone
+_RULED_LINE = re.compile(r"[-=_~`\s+|:\u2500-\u257f]*")
+_STROKE = re.compile(r"[-=_~`─━═]{2}|\|[ :]*-[ :]*\|-|\+-\+")
+_UPRIGHTS = str.maketrans("│┃║¦", "||||")
+_SOLID_LINE = re.compile(r"([#*])\1{7,}")  # a shorter one may be a row of holes
 
 
 def are_labels(texts: list[str], may_be_short: bool = False) -> bool:
@@ -104,3 +108,30 @@ def _labels_among(texts: list[str], may_be_short: bool) -> slice | None:
         if are_labels(texts[first:stop], may_be_short) and (not first or stop - first >= MIN_SIDE):
             return slice(first, stop)
     return None
+
+
+def is_ruled_line(line: str) -> bool:
+    """
+    >>> [is_ruled_line(line) for line in ("+--+--+", "|-|-|", "├───┼───┤", "- - -", "| -- | 12 |")]
+    [True, True, True, False, False]
+    """
+    return bool(_RULED_LINE.fullmatch(line) and _STROKE.search(line))
+
+
+def with_plain_frames(text: str) -> list[str]:
+    """Return its lines. A frame of # or * round numbers becomes dashes and bars, so that it is not taken for holes."""
+    lines = (text if text.isascii() else text.translate(_UPRIGHTS)).removesuffix("\n").split("\n")
+    mark = None
+    for number, line in enumerate(lines):
+        content = line.strip()
+        if _SOLID_LINE.fullmatch(content):
+            following = "".join(lines[number + 1 : number + 2]).strip()
+            opens_a_frame = following.startswith(content[0]) and re.search(r"\d +\d", following)
+            if mark or opens_a_frame:
+                lines[number] = "-" * len(line)
+                mark = None if mark else content[0]
+        elif mark and content.startswith(mark) and content.endswith(mark):
+            lines[number] = "|".join(line.replace(mark, "|", 1).rsplit(mark, 1))
+        else:
+            mark = None
+    return lines

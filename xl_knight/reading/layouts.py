@@ -9,9 +9,8 @@ from functools import partial
 from statistics import median
 from typing import NamedTuple
 
-from xl_knight.reading.borders import is_ruled_line
 from xl_knight.reading.cells import in_a_cell, on_a_line
-from xl_knight.reading.labels import are_labels
+from xl_knight.reading.labels import are_labels, is_ruled_line
 from xl_knight.reading.parts import MIN_SIDE
 from xl_knight.reading.spaced import spaced_tables
 from xl_knight.tours.cells.entries import table_of

@@ -14,9 +14,8 @@ from typing import NamedTuple
 import numpy as np
 
 from xl_knight.reading.blocks import is_caption, widest_gaps
-from xl_knight.reading.borders import is_ruled_line
 from xl_knight.reading.cells import on_a_line
-from xl_knight.reading.labels import are_labels
+from xl_knight.reading.labels import are_labels, is_ruled_line
 from xl_knight.tours.cells.entries import table_of
 from xl_knight.tours.cells.table import Mask, Table, is_word
 
