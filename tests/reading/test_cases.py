@@ -130,7 +130,7 @@ def test_the_letter_h_needs_only_two_more_holes(cli):
     assert (status, run(cli, f"show --without {squares}", "letter-h.txt")[0]) == (1, 0)
 
 
-def grid(cell="{:3}".format, between="", before="", after="", rows=TOUR):
+def grid(cell="{:>3}".format, between="", before="", after="", rows=TOUR):
     return "".join(before + between.join(map(cell, row)) + after + "\n" for row in rows)
 
 
