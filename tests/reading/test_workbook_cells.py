@@ -1,10 +1,13 @@
 """Our readers of cells are held to python-calamine, over the ways in which a workbook may be written."""
 
 import zipfile
+from itertools import product
 from pathlib import Path
 
 import openpyxl
 import pytest
+from openpyxl.chart import BarChart
+from openpyxl.workbook.defined_name import DefinedName
 from python_calamine import CalamineWorkbook
 
 from xl_knight.addresses import Area
@@ -203,3 +206,125 @@ def test_a_json_with_bad_numbers_is_refused_with_the_cause(cli, numbers, words):
     facts = '"format": "xl-knight tour", "version": 1, "rows": 3, "cols": 4'
     Path("it.json").write_text(f'{{{facts}, "numbers": {numbers}}}')
     assert words in cli("check it.json")[2]
+
+
+def test_an_ods_gives_the_board_of_the_sheet_that_was_showing(cli):
+    items = '<item name="ZoomValue">100</item><item name="ActiveTable">Two</item>'
+    content = f"<office:document-content>{table('One', rows=TOUR[::-1])}{table('Two')}</office:document-content>"
+    zipped("it.ods", {"content.xml": content, "settings.xml": f"<settings>{items}</settings>"})
+    assert cli("show --moves --from it.ods")[1].startswith("a3 c2")
+
+
+@pytest.mark.parametrize("text", ["<text:p>1</text:p><text:p>2</text:p>", "<text:p>1<text:s/>2</text:p>"])
+def test_two_numbers_in_an_ods_cell_are_not_joined(cli, text):
+    spreadsheet(table("S", f'office:value-type="string">{text}'))
+    assert "holds '1 2'" in cli("check it.ods --range A1:D3")[2]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        '<table:table-row><table:table-cell table:number-columns-repeated="16384"/>{}</table:table-row>',
+        '<table:table-row table:number-rows-repeated="1048576"/><table:table-row>{}</table:table-row>',
+    ],
+)
+def test_an_ods_cell_off_the_sheet_is_damage(cli, rows):
+    spreadsheet(table("S", before=rows.format(f"<table:table-cell {ODS['text']}</table:table-cell>"), rows=[]))
+    assert "it is damaged" in cli("check it.ods")[2]
+
+
+def with_sheets(showing=0, **sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.active = showing
+    return book
+
+
+def name_board(sheet, cells="$A$1:$D$3"):
+    sheet.defined_names["Board"] = DefinedName("Board", attr_text=f"{sheet.title}!{cells}")
+
+
+@pytest.mark.parametrize(("showing", "start"), [(0, "a1"), (1, "a3")])
+def test_boards_with_no_name_go_by_their_sheets(cli, showing, start):
+    with_sheets(showing, Ann=TOUR[::-1], Bob=TOUR).save("it.xlsx")
+    assert [line.split()[2] for line in cli("check it.xlsx")[1].splitlines()] == ["Ann", "Bob"]
+    assert cli("show --moves --from it.xlsx")[1].startswith(start)
+
+
+def test_named_boards_come_in_the_order_of_their_sheets_and_a_refusal_names_its_sheet(cli):
+    book = with_sheets(2, Ann=TOUR, Bob=[["what"]], Cy=TOUR[::-1])
+    for sheet in book:
+        name_board(sheet)
+    book.save("it.xlsx")
+    *tours, refusal = cli("check it.xlsx")[1].splitlines()
+    assert [line.split()[2] for line in tours] == ["Ann", "Cy"]
+    assert "on sheet Bob, cell A1 holds 'what'" in refusal
+    del book["Ann"], book["Cy"]
+    book.active = 0
+    book.save("it.xlsx")
+    assert "it.xlsx: cell A1 holds 'what'" in cli("check it.xlsx")[2]
+
+
+def test_a_named_board_is_all_that_is_read(cli):
+    book = with_sheets(Ann=TOUR, Bob=[["", *"abcd"], *([3 - n, *row] for n, row in enumerate(TOUR)), ["", *"abcd"]])
+    name_board(book["Ann"])
+    book.save("it.xlsx")
+    assert cli("check it.xlsx")[1] == f"it.xlsx {IS_THE_TOUR}"
+
+
+@pytest.mark.parametrize("cells", ["$A$1:$D$1048577", "$XFC$1:$XFF$3"])
+def test_a_name_that_runs_off_the_sheet_is_no_board(cli, cells):
+    book = with_sheets(S=TOUR)
+    name_board(book["S"], cells)
+    book.save("it.xlsx")
+    assert "not a block of cells" in cli("check it.xlsx")[2]
+
+
+@pytest.mark.parametrize(("is_hidden", "status"), [(True, 0), (False, 2)])
+def test_only_a_hidden_column_at_the_right_is_left_out(cli, is_hidden, status):
+    book = with_sheets(S=[[*row, 99] for row in TOUR])
+    book["S"].column_dimensions["E"].hidden = is_hidden
+    book["S"].column_dimensions["E"].width = 20
+    book.save("it.xlsx")
+    assert (cli("check it.xlsx")[1] == f"it.xlsx {IS_THE_TOUR}", cli("check it.xlsx --size 3x4")[0]) == (
+        is_hidden,
+        status,
+    )
+
+
+def test_a_chart_sheet_is_passed_over(cli):
+    book = with_sheets(S=TOUR)
+    book.create_chartsheet("Chart").add_chart(BarChart())
+    book.save("it.xlsx")
+    assert cli("check it.xlsx")[1].endswith(IS_THE_TOUR)
+
+
+def test_a_sheet_that_is_cut_short_is_damage(cli):
+    with zipfile.ZipFile(xlsx("whole.xlsx")) as whole:
+        zipped("it.xlsx", {name: whole.read(name).removesuffix(b"</worksheet>") for name in whole.namelist()})
+    assert "it is damaged, cut short" in cli("check it.xlsx")[2]
+
+
+def test_an_archive_with_one_encrypted_part_says_so(cli):
+    data = bytearray(Path(xlsx("it.xlsx")).read_bytes())
+    data[data.rindex(b"PK\1\2") + 8] |= 1  # the flag in the last entry of the central directory
+    Path("it.xlsx").write_bytes(data)
+    assert "it is encrypted" in cli("check it.xlsx")[2]
+
+
+def test_a_workbooks_text_has_a_limit(cli, monkeypatch):
+    monkeypatch.setattr("xl_knight.reading.cells._MAX_SMALL_PART", 100)
+    assert "its text is over" in cli("check", xlsx("it.xlsx"))[2]
+
+
+def test_boards_in_far_corners_of_a_sheet_are_both_read(cli):
+    book = with_sheets(S=TOUR)
+    for row, col in product(range(3), range(4)):
+        book["S"].cell(5000 + row, 16_000 + col, TOUR[2 - row][col])
+    book.save("it.xlsx")
+    status, output, _ = cli("check it.xlsx")
+    assert (status, "from a3 to a2" in output, "from a1 to a2" in output) == (0, True, True)
