@@ -91,7 +91,6 @@ def test_hints_aim_for_the_settings_and_the_finish_tells_of_them(small):
 
 
 def test_a_hint_that_runs_out_of_time_says_so_and_is_free(small, monkeypatch):
-    monkeypatch.setattr(play, "SECONDS_FOR_A_HINT", 1e-9)
     monkeypatch.setattr(play.Deadline, "seconds_left", -1)
     assert "there was no time to tell" in small.play((0, 0), "H")
     assert small.play(*SMALL_TOUR[1:]) == "Tour complete, with no hints."

@@ -1,5 +1,5 @@
 import random
-from itertools import permutations
+from itertools import count, permutations
 from pathlib import Path
 
 import pytest
@@ -273,6 +273,23 @@ def test_the_librarys_ways_out_are_python():
     ]
 
 
-def test_a_count_by_a_rule_keeps_to_its_time_limit():
-    with pytest.raises(GaveUpError, match="time limit"):
-        count_tours(5, rule="warnsdorff", time_limit=1e-9)
+@pytest.mark.parametrize(
+    ("rows", "cols", "options", "tours"), [(3, 7, {}, 104), (7, 3, {}, 104), (5, 5, {"start": (2, 3)}, 304)]
+)
+def test_a_rectangle_within_a_border_of_holes_has_the_rectangles_count(rows, cols, options, tours):
+    inside = {(row + 2, col + 3) for row, col in squares_of(rows, cols)}
+    assert count_tours(Board(10, 11, squares_of(10, 11) - inside), **options) == tours
+
+
+def test_a_long_count_gives_up_as_soon_as_it_is_plainly_too_slow(monkeypatch):
+    monkeypatch.setattr("time.monotonic", count().__next__)  # a second for each of the 900 squares
+    with pytest.raises(GaveUpError, match=r"this count would take over 9\d\d s"):
+        count_tours("3x300", closed=True, time_limit=800)
+    assert count_tours("3x300", closed=True, time_limit=1000) > 0
+
+
+def test_an_estimate_of_a_board_that_is_too_big_is_refused_and_a_quick_one_is_exact():
+    with pytest.raises(ValueError, match="too big for an estimate"):
+        estimate_tours("5x13")
+    assert estimate_tours("5x7", seed=1) == (1_245_736,) * 3
+    assert estimate_tours(6, closed=True, seed=1) == (19_724,) * 3
