@@ -38,6 +38,7 @@ def tours_of_3x7():
 
 
 @pytest.mark.parametrize("end", [None, Square(0, 0)])
+@pytest.mark.slow
 def test_a_hint_is_a_move_of_a_tour_or_the_last_step_from_which_one_is_left(tours_of_3x7, end):
     tours = [tour for tour in tours_of_3x7 if end in (None, tour[-1])]
     kinds = set()

@@ -4,11 +4,12 @@ import random
 
 import pytest
 
-from tests.oracle import all_tours, squares_of
+from tests.oracle import all_tours, reference, size, squares_of
 from xl_knight import Board, GaveUpError, NoTourError, Square, Tour, export_tour, find_tour
 from xl_knight.tours.features import keeps
 from xl_knight.tours.puzzles.making import make_puzzles
-from xl_knight.tours.request import make_request
+from xl_knight.tours.request import Request, make_request
+from xl_knight.tours.solving.reasons import impossibility_reason
 from xl_knight.tours.symmetry import HALF_TURN
 
 COLOURS = "every jump lands on the other colour"
@@ -134,3 +135,65 @@ def test_a_refusal_blames_the_board_only_if_no_start_has_a_tour(monkeypatch):
 def test_a_conflict_on_a_board_too_large_to_try_offers_its_ways_out_with_no_promise():
     with pytest.raises(ValueError, match=r"Leave out rule, or leave out scramble\.$"):
         find_tour(120, "a1", rule="roth", scramble=True)
+
+
+@pytest.mark.parametrize(
+    ("board", "options", "claim", "words"),
+    [
+        (Board(1), {"closed": True}, "has no closed tour", "a single square has no jump back to itself"),
+        (Board(6, 6, ["a1", "c1"]), {}, "has no tour", "it has 16 dark and 18 light squares"),
+        (Board(9, 4), {"closed": True}, "has no closed tour", "A loop would have to alternate"),
+        (Board(4, 9), {"end": "e2"}, "ends at e2", "A tour with an end on an inner line"),
+        (Board(9, 4), {"start": "c5"}, "starts at c5", "A tour with an end on an inner line"),
+        (Board(5, 5, ["b3", "c2"]), {"start": "a1"}, "has no tour", "a1 cannot be reached from"),
+        (Board(4, 4, ["b2"]), {}, "has no tour", "5 pieces, but a path that is cut in 3 places has at most 4"),
+        (
+            Board(4, 7, ["a3", "f1"]),
+            {"closed": True},
+            "has no closed tour",
+            "7 pieces, but a loop that is cut in 6 places has at most 6",
+        ),
+        (
+            Board(4, 7, ["c2", "e1"]),
+            {"end": "g3"},
+            "ends at g3",
+            "8 pieces, but a path that loses one end and is cut in 6 places has at most 7",
+        ),
+        (
+            Board(4, 7, ["a2", "d4"]),
+            {"start": "b4", "end": "c2"},
+            "goes from b4 to c2",
+            "9 pieces, but a path that is cut in 7 places has at most 8",
+        ),
+        (
+            Board(3, 4),
+            {"start": "d3", "end": "a3"},
+            "goes from d3 to a3",
+            "4 groups .* loses both ends and is cut in 2 places has at most 3",
+        ),
+        (
+            Board(4, 4, ["a1", "c4"]),
+            {"closed": True},
+            "has no closed tour",
+            "take away b2 and c3, .* 3 groups .* a loop that is cut in 2 places",
+        ),
+        (
+            Board(4, 4, ["a1", "c4"]),
+            {"closed": True, "start": "b2"},
+            "has no closed tour",
+            "a loop that is cut in 2 places has at most 2",
+        ),
+    ],
+)
+def test_an_argument_counts_the_squares_and_pieces_that_the_board_has(board, options, claim, words):
+    with pytest.raises(NoTourError, match=f"{claim}: .*{words}"):
+        find_tour(board, seed=1, **options)
+
+
+def test_on_a_rectangle_the_quick_arguments_refuse_just_what_has_no_tour():
+    for name, facts in reference("starts").items():
+        rows, cols = size(name)
+        starts = set(map(tuple, facts["open_starts"]))
+        for board, expected in ((Board(rows, cols), starts), (Board(cols, rows), {at[::-1] for at in starts})):
+            assert {at for at in board if not impossibility_reason(Request(board, {1: at}))} == expected, board
+            assert (impossibility_reason(Request(board, closed=True)) is None) == facts["closed"], board

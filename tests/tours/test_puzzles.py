@@ -1,14 +1,15 @@
 """Puzzles are held to a plain search, and to deductions that are written out afresh here with sets."""
 
+import random
 import re
 from itertools import pairwise
 
 import pytest
 
 from tests.oracle import assert_is_tour, is_jump, solutions, squares_of
-from xl_knight import Board, GaveUpError, NoTourError, find_tour
+from xl_knight import Board, GaveUpError, NoTourError, Square, find_tour
 from xl_knight.tours.bits import Bits
-from xl_knight.tours.puzzles.deductions import Candidates, explanations
+from xl_knight.tours.puzzles.deductions import Candidates, deduce, explanations
 from xl_knight.tours.puzzles.making import make_puzzles
 from xl_knight.tours.request import make_request
 
@@ -141,3 +142,44 @@ def test_a_board_with_too_few_puzzles_or_no_tour_says_so():
         made(Board(3, 3, ["b2", "a1"]), ["medium"])
     with pytest.raises(NoTourError):
         made(Board(4, 4), ["easy"])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_deductions_from_too_few_clues_place_what_plain_ones_do(seed):
+    tour, squares, source = find_tour(6, seed=seed), squares_of(6, 6), random.Random(seed)
+    for _ in range(10):
+        clues = dict(source.sample(list(enumerate(tour, 1)), source.randrange(6, 16)))
+        bits = Bits(tour.board)
+        known = Candidates.of(bits, clues)
+        deduce(known, "medium")
+        while found := forced_by_chains(squares, clues):
+            clues |= {step: Square(*square) for step, square in found.items()}
+        assert known.placed == Candidates.of(bits, clues).placed
+
+
+def test_a_long_trial_names_eight_steps_and_counts_the_rest():
+    board = Board(7)
+    texts = [
+        text
+        for puzzle in made(board, ["hard"] * 12)
+        for text in explanations(Candidates.of(Bits(board), puzzle.clues), "hard")
+    ]
+    forced = [match[1] for text in texts if (match := re.search(r"That forces (.*?)\. Then", text))]
+    assert {text.count(" on ") for text in forced if text.endswith(" more")} == {8}
+    assert max(text.count(" on ") for text in forced) <= 9
+    assert not any(text.endswith((" 0 more", " 1 more")) for text in forced)
+    clashes = re.findall(r"leads from (\d+) on \w+ to (any free square for step )?(\d+)", " ".join(texts))
+    assert {bool(is_free) for _, is_free, _ in clashes} == {True, False}
+
+
+@pytest.mark.parametrize(
+    ("board", "levels", "start", "words"),
+    [
+        (Board(3, 3, ["b2", "a1"]), ["hard"], "b3", "2 holes with these steps seems to have no hard puzzle"),
+        (Board(3, 3, ["b2"]), ["easy", "hard"], None, "1 hole seems to have no other hard puzzle"),
+        (Board(3, 4), ["hard"] * 3 + ["easy"], None, "gave 3 different puzzles, and then no new easy one"),
+    ],
+)
+def test_a_level_with_no_puzzle_is_named(board, levels, start, words):
+    with pytest.raises(GaveUpError, match=words):
+        made(board, levels, start=start)
