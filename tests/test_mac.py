@@ -105,3 +105,29 @@ def test_a_refused_automation_permission_says_where_to_give_it():
 
     with pytest.raises(UnavailableError, match="Privacy & Security > Automation"):
         busy.retry_while_busy(refused)
+
+
+def test_a_garbled_name_means_the_active_workbook_first_and_a_true_name_only_its_own():
+    app = fake_excel(*map(fake_book, ("é.xlsm", "?.xlsm", "ö.xlsm")))
+    assert [book.name for book in excel.books_named(app, "_.xlsm")] == ["ö.xlsm", "é.xlsm"]
+    assert [book.name for book in excel.books_named(app, "?.xlsm")] == ["?.xlsm"]
+
+
+def test_opening_waits_for_excel_and_says_when_it_cannot_start(monkeypatch, tmp_path):
+    result = SimpleNamespace(returncode=0, stderr="No such application.\n")
+    monkeypatch.setattr(subprocess, "run", lambda *_, **__: result)
+    assert excel.open_as_finder_does(tmp_path, iter([None, "the book"]).__next__) == "the book"
+    result.returncode = 1
+    with pytest.raises(UnavailableError, match=r"could not be started: No such application\. Start it"):
+        excel.open_as_finder_does(tmp_path, lambda: "the book")
+
+
+def test_a_workbook_that_is_open_already_is_not_opened_again(monkeypatch, tmp_path):
+    file = tmp_path / "it.xlsx"
+    file.touch()
+    book = SimpleNamespace(name=file.name, fullname=str(file))
+    monkeypatch.setattr(opening, "sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr(excel, "can_be_driven", lambda: True)
+    monkeypatch.setattr(excel, "running_apps", lambda: [fake_excel(book)])
+    monkeypatch.setattr(subprocess, "run", None)
+    assert opening.show_book(file) is book

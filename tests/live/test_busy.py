@@ -1,5 +1,8 @@
 """The one retry loop, on errors as pywin32 and xlwings raise them."""
 
+import sys
+from types import SimpleNamespace
+
 import pytest
 
 from xl_knight.live.hosts import busy
@@ -71,3 +74,28 @@ def test_a_refused_write_is_repeated_together_with_the_checks_before_it():
     done, write = [], failing([rejected()])
     retry_while_busy(lambda: (done.append("check"), retry_while_busy(write)))
     assert done == ["check", "check"]
+
+
+def test_a_long_wait_is_announced_once_and_has_pauses(monkeypatch):
+    clock = SimpleNamespace(now=100.0, monotonic=lambda: clock.now)
+    clock.sleep = lambda _: setattr(clock, "now", clock.now + 0.3)
+    monkeypatch.setattr(busy, "time", clock)
+    told = []
+    token = busy.on_long_wait.set(lambda: told.append(round(clock.now - 100, 1)))
+    retry_while_busy(failing(rejected() for _ in range(20)))
+    busy.on_long_wait.reset(token)
+    assert told == [2.1]
+
+
+def test_a_plain_failure_gets_three_more_tries():
+    assert retry_while_busy(failing(KeyError() for _ in range(3))) == "tour.xlsm"
+    with pytest.raises(KeyError):
+        retry_while_busy(failing(KeyError() for _ in range(4)))
+
+
+def test_xlwings_own_refusal_is_waited_for_with_its_own_loop_off(monkeypatch):
+    back_end = SimpleNamespace(N_COM_ATTEMPTS=0)
+    monkeypatch.setitem(sys.modules, "xlwings._xlwindows", back_end)
+    refuse = failing(type("ExcelBusyError", (Exception,), {})() for _ in range(9))
+    assert retry_while_busy(lambda: refuse() and back_end.N_COM_ATTEMPTS) == 1
+    assert back_end.N_COM_ATTEMPTS == 0

@@ -2,9 +2,12 @@
 
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+import xlwings
 
+from xl_knight import open_book
 from xl_knight.live import hosts
 from xl_knight.live.hosts import doctor
 from xl_knight.writing.macros import launcher
@@ -59,3 +62,19 @@ def test_the_buttons_on_windows_start_the_python_that_has_no_console(monkeypatch
 def test_a_path_that_applescript_would_misread_is_refused(python):
     with pytest.raises(OSError, match="Install it in another folder"):
         launcher.mac_interpreter(python)
+
+
+def test_a_mac_has_excel_and_its_script_in_the_users_own_folders(monkeypatch, tmp_path):
+    monkeypatch.setattr(Path, "home", lambda: tmp_path)
+    monkeypatch.setattr(hosts, "sys", SimpleNamespace(platform="darwin"))
+    script = tmp_path / f"Library/Application Scripts/com.microsoft.Excel/xlwings-{xlwings.__version__}.applescript"
+    for folder in (tmp_path / "Applications/Microsoft Excel.app", script):
+        folder.mkdir(parents=True)
+    assert (hosts.has_excel(), doctor.mac_script()[1:3]) == (True, (True, str(script)))
+
+
+def test_with_neither_program_a_workbook_cannot_be_opened(monkeypatch):
+    monkeypatch.setattr(hosts, "has_excel", lambda: False)
+    monkeypatch.setattr(hosts, "find_soffice", lambda: None)
+    with pytest.raises(OSError, match="Neither Microsoft Excel nor LibreOffice Calc"), open_book(__file__):
+        pass
