@@ -151,4 +151,4 @@ def test_a_seed_must_be_a_whole_number_of_15_digits(seed):
 
 
 def test_a_function_of_a_newer_workbook_asks_for_a_newer_version():
-    assert "built by a newer xl-knight" in bytes.fromhex(udf.answer("KNIGHTS_FLY|n8")[1:]).decode("utf-16-be")
+    assert "built by a newer xl-knight" in from_hex(udf.answer("KNIGHTS_FLY|n8")[1:])

@@ -272,3 +272,31 @@ def test_a_bad_time_limit_is_refused_even_where_nothing_is_searched(cli):
     cli("export whole.csv --size 5")
     status, _, message = cli("show --from whole.csv --time-limit -1")
     assert (status, "not a time limit" in message) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("command", "work"),
+    [
+        ("export it.xlsx", "options.TourOptions.tour"),
+        ("study it.xlsx", "study_command.run_study"),
+        ("puzzle it.xlsx", "handout_commands.make_puzzles"),
+        ("puzzle it.pdf", "handout_commands.make_puzzles"),
+        ("check it.xlsx --report none/marks.csv", "check_command._mark_and_print"),
+    ],
+)
+def test_a_file_that_may_not_be_written_is_refused_before_the_work(cli, monkeypatch, command, work):
+    for name in ("it.xlsx", "it-key.pdf"):
+        Path(name).write_text("Mine")
+    monkeypatch.setattr(f"xl_knight.cli.{work}", None)
+    assert cli(command)[0] == 2
+
+
+def test_a_studys_table_has_a_heading_and_a_row_for_each_run(cli):
+    assert "13 runs" in cli("study it.csv --sizes 5 --rules random --trials 1")[1]
+    heading, *rows = Path("it.csv").read_text().splitlines()
+    assert (heading, len(rows)) == ("rows,cols,rule,start,reached,is_tour", 13)
+
+
+def test_doctor_says_what_to_do_next_when_all_is_in_place(cli, monkeypatch):
+    monkeypatch.setattr("xl_knight.cli.live_commands.examine", lambda host: [])
+    assert cli("doctor")[1].startswith("All is in place. Build the workbook here with: xl-knight workbook tour.xlsm")

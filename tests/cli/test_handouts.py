@@ -300,10 +300,37 @@ def test_one_command_writes_one_set_to_each_file(cli):
 
 
 def test_a_game_says_when_there_was_no_time_to_tell_whether_it_can_be_won(cli, monkeypatch):
-    monkeypatch.setattr("xl_knight.cli.handout_commands._SECONDS_TO_LOOK", 1e-9)
+    monkeypatch.setattr("xl_knight.tours.deadline.Deadline.seconds_left", -1)
     assert cli("game it.xlsx --without a1,b1")[1].endswith("There was no time to find out whether it can be won.\n")
 
 
 def test_the_key_alone_is_checked_and_gets_no_marks(cli):
     cli("puzzle it.xlsx --size 5")
     assert cli("check it-key.xlsx")[2].endswith("it-key.xlsx gets no marks: it is the key.\n")
+
+
+@pytest.mark.parametrize(("size", "pages"), [("5x8", 1), ("3x10", 2)])
+def test_a_key_has_three_small_boards_to_a_page_and_two_larger_ones(cli, size, pages):
+    cli(f"puzzle it.pdf --size {size} --count 3 --seed 1")
+    assert len(pages_in(Path("it-key.pdf"), 0.1)) == pages
+
+
+def test_puzzles_that_do_not_fit_a_page_go_on_to_the_next(cli):
+    cli("puzzle it.pdf --size 5 --count 7 --seed 1")
+    assert len(pages_in(Path("it.pdf"), 0.1)) == 2
+
+
+def test_a_games_status_is_right_before_anything_calculates(cli):
+    cli("game it.xlsx --size 3 --start a1")
+    status = openpyxl.load_workbook("it.xlsx", data_only=True).active["B5"].value
+    assert status.startswith("1 of 9 squares, but b2 is cut off")
+
+
+@pytest.mark.parametrize("options", ["--size 5x6 --without a1,b1", "--from mine.csv --range B1:G6 --closed"])
+def test_a_keys_command_makes_the_same_puzzles_again(cli, options):
+    Path("mine.csv").write_text("9,1,.,.,.,.,.\n" + "9,.,.,.,.,.,.\n" * 5)
+    cli(f"puzzle it.xlsx {options}")
+    key = openpyxl.load_workbook("it-key.xlsx").active
+    [command] = re.findall(r"xl-knight (puzzle .*--seed \d+)", " ".join(str(one.value) for row in key for one in row))
+    assert cli(*shlex.split(command))[0] == 0
+    assert list(map(clues_in, boards_in("again.xlsx"))) == list(map(clues_in, boards_in("it.xlsx")))

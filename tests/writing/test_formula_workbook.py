@@ -97,6 +97,7 @@ def made(cli):
     return Path("it.xlsx").resolve()
 
 
+@pytest.mark.slow
 def test_many_settings_give_the_rules_tours_in_calc(made, in_calc):
     book, statuses, compared = in_calc(made), set(), 0
     for case in random_cases(45):

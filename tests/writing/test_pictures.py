@@ -11,6 +11,7 @@ import pytest
 from PIL import Image, ImageChops, ImageSequence
 
 from tests.oracle import squares_of
+from tests.pages import pages_in
 from xl_knight import Board, Square, export_tour, find_tour
 from xl_knight.tours.drawing.scene import Picture
 from xl_knight.tours.position import Position
@@ -274,3 +275,28 @@ def test_the_many_dots_of_a_pdf_have_the_colour_of_its_line(cli):
 def test_pixels_is_the_longer_side_of_a_rectangle(cli, size):
     cli(f"export it.png --size {size} --pixels 600")
     assert max(Image.open("it.png").size) == 600
+
+
+def test_a_pdf_has_a_title_and_keeps_a_tall_board_in_the_middle_of_its_page(cli):
+    cli("export it.pdf --size 12x3")
+    facts = pypdfium2.PdfDocument(Path("it.pdf").read_bytes()).get_metadata_dict()
+    assert (facts["Title"][:10], facts["Author"], facts["Subject"]) == ("Picture of", "xl-knight", "")
+    [page] = pages_in(Path("it.pdf"), 1)
+    ys, xs = (np.asarray(page)[150:].min(axis=2) < 250).nonzero()
+    assert (xs.min() + xs.max()) / 2 == pytest.approx(595 / 2, abs=2)
+    assert 700 < 150 + ys.max() <= 792 - 40
+
+
+def test_a_letter_that_a_pdf_cannot_print_is_explained(cli):
+    Path("騎.txt").write_text("1 . . .\n. . . .\n. . . .\n")
+    cli("puzzle it.pdf --from 騎.txt")
+    text = pypdfium2.PdfDocument(Path("it-key.pdf").read_bytes())[0].get_textpage().get_text_range()
+    assert "(Each ? is a letter that this page cannot print.)" in " ".join(text.split())
+
+
+def test_the_frames_of_a_gif_lie_within_it_and_are_only_the_part_round_a_move(cli):
+    cli("export it.gif --size 3x20 --start a1")
+    with Image.open("it.gif") as image:
+        boxes = [image.seek(number) or image.tile[0][1] for number in range(1, 59)]
+    assert max(right - left for left, _, right, _ in boxes) < image.size[0] / 4
+    assert max(bottom - top for _, top, _, bottom in boxes) <= image.size[1]

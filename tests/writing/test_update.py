@@ -240,3 +240,17 @@ def test_a_workbook_past_the_limit_on_its_unpacked_size_is_refused(cli, monkeypa
 def test_a_workbook_that_was_saved_without_its_macros_is_refused(cli):
     openpyxl.load_workbook(sample(5)).save("it.xlsm")
     assert "It was saved without its macros." in cli("workbook it.xlsm --update")[2]
+
+
+def test_an_update_of_format_1_adds_its_hidden_sheet_with_an_id_and_a_range_of_its_own(cli):
+    path = sample(1)
+    before = re.findall(rb'sheetId="(\d+)"', parts_of(path)["xl/workbook.xml"])
+    cli("workbook it.xlsm --update --for mac")
+    after = re.findall(rb'sheetId="(\d+)"', parts_of(path)["xl/workbook.xml"])
+    assert len(set(after)) == len(after) > len(before)
+    book = openpyxl.load_workbook(path, read_only=True)  # which trusts a sheet's stored dimension
+    assert "Clicks" in [row[0] for row in book["xl-knight"].values]
+    book.close()
+    with ExcelFile(path) as file:
+        kinds = {one.name: one.kind.name for one in file.vba_project().modules}
+    assert (kinds["Dictionary"], kinds["Knight"]) == ("other", "standard")

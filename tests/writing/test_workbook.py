@@ -226,6 +226,7 @@ def test_the_study_workbook_agrees_with_its_own_runs(cli):
     assert list(openpyxl.load_workbook("again.xlsx")["Runs"].values)[1:] == runs
 
 
+@pytest.mark.slow
 def test_a_studys_grids_fit_the_width_of_a_small_screen(cli):
     assert cli("study it.xlsx --sizes 5,8,15,5x12,30 --trials 1")[0] == 0
     for sheet in openpyxl.load_workbook("it.xlsx").worksheets[2:]:
@@ -243,6 +244,7 @@ def test_excel_gets_no_chart_title_and_no_green_triangle(cli):
     assert named(openpyxl.load_workbook("it.xlsm"), "Order").coordinate in ignored.get("sqref").split()
 
 
+@pytest.mark.slow
 def test_a_study_takes_its_rules_and_prints_a_page_a_sheet(cli, in_calc, tmp_path):
     assert cli("study it.xlsx --sizes 5-8 --rules random,Pohl")[0] == 0
     assert {run[1] for run in list(openpyxl.load_workbook("it.xlsx")["Runs"].values)[1:]} == {"random", "pohl"}
