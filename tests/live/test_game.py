@@ -59,6 +59,7 @@ def test_a_game_keeps_typed_steps_through_undo_and_stop(small):
         ([(0, 0), (1, 2), (0, 0)], "Not there: a3 has been visited. Playing: 2 of 12 squares. Click a lit square."),
         ([(0, 0), (3, 1), (-1, 2), (1, 4), (1, -2)], "Playing: 1 of 12 squares. Click a lit square."),
         ([(0, 1), "H"], "Hint: no tour was left, so you are back at the empty Board, which has one. Playing: click"),
+        ([(2, 1), (1, 3), (0, 1), (2, 0), (1, 2), (0, 0)], "Dead end after 6 of 12 squares. Press Undo, or Hint"),
         (SMALL_TOUR, "Tour complete, with no hints."),
     ],
 )

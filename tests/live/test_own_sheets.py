@@ -193,7 +193,7 @@ def test_a_hint_says_when_it_had_no_time_to_find_the_way_back(small, monkeypatch
     assert "There was no time to tell how far you must go back" in small.play((0, 1), "H")
 
 
-def test_solve_names_the_fault_of_a_full_board_that_a_run_left(small):
+def test_solve_names_the_fault_of_a_tour_in_which_two_steps_were_swapped(small):
     small.enter(Delay=0, StartSquare="a3", EndSquare="a2")
     small.perform("solve")
     small.put(b3=7, c3=4)
