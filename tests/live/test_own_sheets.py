@@ -1,5 +1,6 @@
 """The buttons' work on sheets that users have made or changed, in memory."""
 
+import re
 from functools import partial
 from types import SimpleNamespace
 
@@ -198,7 +199,7 @@ def test_solve_names_the_fault_of_a_tour_in_which_two_steps_were_swapped(small):
     small.perform("solve")
     small.put(b3=7, c3=4)
     small.enter(EndSquare="d1")
-    assert small.perform("solve").startswith("Not a tour")
+    assert re.match(r"Not a tour: 3 at a1 .* to 4 at c3 .* Change that cell, or press Clear\.", small.perform("solve"))
 
 
 def test_a_formula_or_merged_cells_on_the_board_are_refused_but_text_with_a_sign_is_not_a_formula(small, monkeypatch):
