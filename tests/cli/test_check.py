@@ -114,6 +114,7 @@ def test_each_sheet_with_a_board_gets_a_verdict(cli, tmp_path):
     assert read_tour(tmp_path / "class.xlsx").names == NAMES  # the sheet that is showing
 
 
+@pytest.mark.slow
 def test_what_calc_saves_as_ods_or_csv_is_read(cli, in_calc, tmp_path):
     cli("export it.xlsx --size 6x7 --without c3,d3 --seed 1")
     in_calc(tmp_path / "it.xlsx").save(tmp_path / "it.ods")

@@ -231,6 +231,7 @@ def worked_on(cli, to_fill):
 
 
 @pytest.mark.parametrize("is_saved_by_calc", [False, True])
+@pytest.mark.slow
 def test_a_late_answer_joins_the_teachers_comments_and_marks(
     cli, to_fill, worked_on, in_calc, tmp_path, is_saved_by_calc
 ):

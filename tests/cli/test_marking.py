@@ -124,6 +124,7 @@ def test_the_squares_reached_of_a_puzzle_are_those_that_are_right(cli, to_fill):
         "one name lost",
     ],
 )
+@pytest.mark.slow
 def test_answers_are_matched_by_what_they_hold(cli, to_fill, change):
     pupil = solved(to_fill[:2], "Ada")
     book, sheets = pupil.book, pupil.sheets

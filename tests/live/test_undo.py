@@ -60,6 +60,7 @@ def work_on(sheet):
 
 @pytest.mark.parametrize("kind", BOARDS)
 @pytest.mark.parametrize("press", PRESSES)
+@pytest.mark.slow
 def test_a_press_keeps_the_users_work_or_says_that_undo_brings_it_back(small, kind, press):
     make, is_the_users = BOARDS[kind]
     make(small)
@@ -180,6 +181,7 @@ def test_the_real_buttons_bring_back_a_game(book):
 
 
 @pytest.mark.hosts("calc")
+@pytest.mark.slow
 def test_the_backup_is_saved_with_the_workbook(book, in_host, tmp_path):
     book.put(a8=1, d5=21)
     book.perform("clear")

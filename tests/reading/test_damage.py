@@ -99,6 +99,7 @@ def test_a_whole_tour_is_read(cli, form):
 
 @pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize("damage", ["a swap", "an early stop", "a lost line", "a repeated line"])
+@pytest.mark.slow
 def test_a_damaged_tour_is_never_passed(cli, monkeypatch, form, damage):
     monkeypatch.setattr("xl_knight.classroom.grading._outlook", lambda *_: "")  # which would take most of the time
     if "line" in damage:
@@ -112,6 +113,7 @@ def test_a_damaged_tour_is_never_passed(cli, monkeypatch, form, damage):
 
 
 @pytest.mark.parametrize("form", GRIDS)
+@pytest.mark.slow
 def test_a_tour_does_not_vouch_for_a_border_of_marks(cli, monkeypatch, form):
     monkeypatch.setattr("xl_knight.classroom.grading._outlook", lambda *_: "")
     cells = forms.Sample.cells

@@ -58,6 +58,7 @@ def test_it_reaches_the_proved_least_and_says_so(cli, side, measure, least):
 
 
 @pytest.mark.parametrize("seed", range(24))
+@pytest.mark.slow
 def test_it_keeps_the_request_and_knows_its_own_count(briefly, annealers, seed):
     source = random.Random(seed)
     size = source.choice([(5, 6), (7, 7), (3, 12), (14, 15), (17, 15), (16, 16)])

@@ -34,6 +34,7 @@ def obeys_warnsdorff(path):
 
 
 @pytest.mark.parametrize(("rows", "cols", "holes"), SHAPES)
+@pytest.mark.slow
 def test_the_list_is_every_tour_that_brute_force_finds_once(rows, cols, holes):
     board, squares, source = Board(rows, cols, holes), oracle.squares_of(rows, cols, holes), random.Random(rows * cols)
     every = [tuple(path) for start in sorted(squares) for path in oracle.all_tours(squares, start)]

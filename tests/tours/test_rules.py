@@ -48,6 +48,7 @@ def plain_moves(rule, rows, cols, path, order="13428765"):
 
 @pytest.mark.parametrize("rule", ["ordered", "roth", "pohl", "accessibility", "farthest"])
 @pytest.mark.parametrize(("rows", "cols"), [(5, 7), (6, 6), (6, 11), (9, 4)])
+@pytest.mark.slow
 def test_a_rule_offers_the_moves_that_its_description_does(rule, rows, cols):
     source = random.Random(rows * cols)
     for start in Board(rows, cols):

@@ -80,6 +80,7 @@ def every_tour_of(squares):
 
 
 @pytest.mark.parametrize("seed", range(40))
+@pytest.mark.slow
 def test_any_request_agrees_with_brute_force_however_it_is_turned(monkeypatch, seed):
     monkeypatch.setattr("xl_knight.tours.solving.methods._ATTEMPTS", 2)
     dice = random.Random(seed)
