@@ -185,6 +185,14 @@ def sheet(built):
     return MemoryDriver(built)
 
 
+@pytest.fixture
+def small(sheet):
+    """The same, with an empty Board of 3x4."""
+    sheet.enter(Size="3x4")
+    sheet.perform("clear")
+    return sheet
+
+
 @pytest.fixture(scope="session")
 def validate():
     validator = shutil.which("ooxml-validator")

@@ -14,13 +14,6 @@ from xl_knight.tours.board import Square
 from xl_knight.tours.request import Request
 
 
-@pytest.fixture
-def small(sheet):
-    sheet.enter(Size="3x4")
-    sheet.perform("clear")
-    return sheet
-
-
 def test_hints_lead_from_a_random_opening_to_a_closed_tour_round_holes(sheet):
     holes = [(2, 2), (2, 3)]
     sheet.enter(Size="6", Closed="Yes")

@@ -15,20 +15,20 @@ from xl_knight.live import buttons
 from xl_knight.live.buttons import play, start
 
 
-def own(tmp_path, board="C3:F5", names=(), **options):
+def own(tmp_path, board="C3:F5", names=()):
     def edit(book, sheet):
         settings = {"Delay": 0, "StartSquare": "a3", "Rule": "farthest", "DeadEnds": "Back up"}
         for row, (name, entry) in enumerate(settings.items(), 2):
             book["Notes"].cell(row, 1, str(entry))
             book.defined_names[name] = DefinedName(name, attr_text=f"Notes!$A${row}")
 
-    user = MemoryDriver(own_workbook(tmp_path / "mine.xlsx", board, "Tour", edit=edit, **options))
+    user = MemoryDriver(own_workbook(tmp_path / "mine.xlsx", board, "Tour", edit=edit))
     for name, formula in dict(names).items():
-        rename(user, name, formula)
+        define_name(user, name, formula)
     return user
 
 
-def rename(user, name, formula):
+def define_name(user, name, formula):
     user.memory.formulas[name] = SimpleNamespace(name=name, refers_to=formula)
 
 
@@ -51,9 +51,9 @@ def test_the_board_is_that_of_the_sheet_that_is_showing(tmp_path):
     user = own(tmp_path)
     del user.memory.formulas["Board"]
     assert "This workbook has no name Board" in user.perform("start")
-    rename(user, "'Tour'!Board", "=Tour!$C$3:$F$5")
+    define_name(user, "'Tour'!Board", "=Tour!$C$3:$F$5")
     assert user.perform("start").startswith("Tour complete")
-    rename(user, "Other!Board", "=Notes!$C$3:$E$5")
+    define_name(user, "Other!Board", "=Notes!$C$3:$E$5")
     assert "Several sheets have a Board, but not this one" in user.perform("start")
     user.memory.sheets("Tour").activate()
     assert user.perform("start").startswith("Tour complete")
@@ -78,14 +78,14 @@ def test_the_line_of_a_closed_tour_returns_to_its_start(sheet):
 
 
 def test_size_cannot_redraw_a_board_that_has_left_its_labels(sheet):
-    rename(sheet, "Board", "=Tour!$A$1:$D$3")
+    define_name(sheet, "Board", "=Tour!$A$1:$D$3")
     sheet.fill("Board", [[""] * 4] * 3)
     assert "Size cannot redraw a Board that was moved away from its labels" in sheet.perform("start")
 
 
 def test_a_gap_between_the_boards_areas_is_shown_as_a_hole(sheet):
     corner = sheet.place(0, 0)
-    rename(sheet, "Board", f"={sheet.place(0, 1, 0, 7)},{sheet.place(1, 0, 7, 7)}")
+    define_name(sheet, "Board", f"={sheet.place(0, 1, 0, 7)},{sheet.place(1, 0, 7, 7)}")
     sheet.perform("table")
     assert sheet.value(corner) == "#"
 
@@ -157,14 +157,7 @@ def test_the_class_answers_for_an_earlier_square_when_asked_again(tmp_path):
     assert knight.get_next_move(cells("C3")).address == "$D$5"
 
 
-@pytest.fixture
-def small(sheet):
-    sheet.enter(Size="3x4")
-    sheet.perform("clear")
-    return sheet
-
-
-def test_a_game_that_is_stopped_or_won_leaves_no_marks(small, monkeypatch):
+def test_a_game_that_is_stopped_leaves_no_marks(small, monkeypatch):
     def stop(_):
         small.type("xl-knight!B5", "X")
 

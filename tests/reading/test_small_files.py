@@ -7,6 +7,7 @@ import pytest
 from tests.oracle import SMALL_TOUR
 from tests.reading.test_cases import B4_TO_A1, NAMES, PAIRS, TOUR, grid
 from tests.reading.test_evidence import check, numbered
+from tests.reading.test_guards import addresses
 
 SMALL = [[1, 4, 7, 10], [12, 9, 2, 5], [3, 6, 11, 8]]
 SMALL_NAMES = ["a3", "c2", "a1", "b3", "d2", "b1", "c3", "d1", "b2", "d3", "c1", "a2"]
@@ -43,10 +44,6 @@ def table(template, squares=PAIRS):
 
 def with_sums(rows):
     return [*([*row, sum(row)] for row in rows), list(map(sum, zip(*rows, strict=True)))]
-
-
-def cells(top, left, squares=PAIRS):
-    return " ".join(f"${chr(ord('A') + left + col)}${top + row}" for row, col in squares)
 
 
 def says(cli, text, options=""):
@@ -105,8 +102,8 @@ TOURS = {
         B4_TO_A1,
     ),
     "a remark that names a far cell": (lines(" ".join(NAMES), "See c12 for more"), B4_TO_A1),
-    "addresses of a block": (cells(4, 2), "with C4 at the top left"),
-    "addresses of a narrow block": (cells(9, 9, SMALL_TOUR), "with J9 at the top left"),
+    "addresses of a block": (addresses(PAIRS, 3, 2), "with C4 at the top left"),
+    "addresses of a narrow block": (addresses(SMALL_TOUR, 8, 9), "with J9 at the top left"),
     "a stray number apart": (
         lines("", "", 7, "", "", "") + grid(),
         "Left out what lies apart from the board, from line 3.",
@@ -153,9 +150,9 @@ FAULTY = {
         "8 of 25 squares",
     ),
     "a list that skips a few steps": (lines("1 a1", "2 b3", "3 c5", "7 d7"), "", "4 is missing"),
-    "a few addresses": (cells(4, 2, PAIRS[:8]), "", "with A1 at the top left"),
+    "a few addresses": (addresses(PAIRS[:8], 3, 2), "", "with A1 at the top left"),
     "addresses far apart": (
-        cells(2, 1, [(n, 2 * n % 8 if n < 4 else 14 - 2 * n if n < 8 else 2 * n - 14) for n in range(10)]),
+        addresses([(n, 2 * n % 8 if n < 4 else 14 - 2 * n if n < 8 else 2 * n - 14) for n in range(10)], 1, 1),
         "",
         "with A1 at the top left",
     ),

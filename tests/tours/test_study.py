@@ -10,11 +10,11 @@ import openpyxl
 import pytest
 
 from tests.oracle import all_tours, is_jump, squares_of
+from tests.test_long_work import progress_of
 from xl_knight import Board, GaveUpError, compare_rules, export_tour, find_tour, try_rule
 from xl_knight.cli import workers
 from xl_knight.cli.workers import map_on_all_cores
 from xl_knight.tours import study as studying
-from xl_knight.tours.deadline import progress_listener
 from xl_knight.tours.rules.table import RULES
 from xl_knight.tours.tour import summary
 
@@ -164,10 +164,7 @@ def test_an_export_records_no_command_for_a_rule_that_no_command_has(tmp_path):
 
 
 def test_a_study_reports_its_progress_up_to_the_end():
-    heard = []
-    token = progress_listener.set(lambda done, total: heard.append(done / total))
-    compare_rules([20], ["ordered"])
-    progress_listener.reset(token)
+    heard = progress_of(lambda: compare_rules([20], ["ordered"]))
     assert heard == sorted(heard)
     assert heard[0] < heard[-1] == 1
 
